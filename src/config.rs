@@ -1,0 +1,52 @@
+//! `gavel.toml`, and the way that any settings file in TOML is read.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use serde::{Deserialize, de::DeserializeOwned};
+
+use crate::text;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    /// Where it was read from.
+    #[serde(skip)]
+    pub path: PathBuf,
+    pub layout: Option<String>,
+    /// Changes to the language table, key by key.
+    #[serde(default)]
+    pub languages: toml::Table,
+}
+
+impl Config {
+    /// Reads the given file, or else `./gavel.toml` if there is one.
+    pub fn load(given: Option<&Path>) -> Result<Self> {
+        let path = given.unwrap_or(Path::new("gavel.toml"));
+        if given.is_none() && !path.exists() {
+            return Ok(Self::default());
+        }
+        Ok(Self { path: path.to_owned(), ..parse_toml(path, &text::read(path)?)? })
+    }
+}
+
+/// Parses `text`, with errors that name `path`, the line and the nearest known key.
+pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let start = error.span().map_or(0, |span| span.start.min(text.len()));
+        let line = 1 + text.as_bytes()[..start].iter().filter(|&&byte| byte == b'\n').count();
+        anyhow!("{}:{line}: {}", path.display(), suggesting(error.message()))
+    })
+}
+
+/// Turns serde's "unknown field `x`, expected one of ..." into a suggestion, where one is near.
+pub fn suggesting(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next().filter(|_| message.starts_with("unknown field")) {
+        Some(key) => match text::nearest(key, quoted) {
+            Some(known) => format!("unknown key `{key}`; did you mean `{known}`?"),
+            None => message.replacen("field", "key", 1),
+        },
+        None => message.trim().to_owned(),
+    }
+}

@@ -1,0 +1,160 @@
+//! The language table: `languages.toml`, with the user's changes from `gavel.toml`.
+
+use std::{collections::BTreeMap, path::PathBuf, time::Duration};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use regex::Regex;
+use serde::Deserialize;
+
+use crate::{
+    config::{self, Config},
+    units::{self, Bytes},
+};
+
+/// One row of the table. `docs/languages.md` describes the keys.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub id: String,
+    /// Which language's adapting and drivers apply; by default, the id.
+    #[serde(default)]
+    pub syntax: String,
+    /// Without the dot. An extension in two rows goes to the user's row.
+    pub extensions: Vec<String>,
+    /// Files that are part of a submission but are not compiled by themselves.
+    #[serde(default)]
+    pub headers: Vec<String>,
+    /// The language to use if this one's toolchain is missing.
+    pub fallback: Option<String>,
+    /// A pattern that a file with an entry point matches. Without one, any file can be run.
+    entry_point: Option<String>,
+    pub build: Option<String>,
+    pub run: String,
+    /// Programs that `build` and `run` start indirectly.
+    #[serde(default)]
+    pub needs: Vec<String>,
+    /// For each program that may be a shim, a command that prints the real one, or its prefix.
+    #[serde(default)]
+    pub locate: BTreeMap<String, String>,
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+    /// Folders that the toolchain reads, beyond the system's and its own.
+    #[serde(default)]
+    pub read: Vec<PathBuf>,
+    /// Whether programs may start other processes.
+    #[serde(default)]
+    pub children: bool,
+    pub time_factor: Option<f64>,
+    #[serde(default, deserialize_with = "units::written_duration")]
+    pub extra_time: Option<Duration>,
+    #[serde(default, deserialize_with = "units::written_size")]
+    pub extra_memory: Option<Bytes>,
+    /// What the runtime prints when it runs out of memory.
+    #[serde(default)]
+    pub out_of_memory: Vec<String>,
+    /// Work that many builds can share.
+    pub warm_up: Option<WarmUp>,
+    /// A program that prints `hello`, to try the toolchain with.
+    pub hello: Option<String>,
+    /// How to get the toolchain.
+    pub install: Option<String>,
+    #[serde(skip)]
+    entry_pattern: Option<Regex>,
+    #[serde(skip)]
+    configured: bool,
+}
+
+/// A command whose output is kept in the cache and offered to every build as `{warm}`.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WarmUp {
+    /// Sources that hold this text gain from it.
+    pub when: String,
+    /// How many such builds pay for it.
+    pub builds: usize,
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
+    pub command: String,
+}
+
+impl Language {
+    /// Whether a program can start in this source. None if the language has no way to say so.
+    pub fn has_entry_point(&self, source: &str) -> Option<bool> {
+        self.entry_pattern.as_ref().map(|pattern| pattern.is_match(source))
+    }
+
+    pub fn is_source(&self, file: &str) -> bool {
+        has_extension(file, &self.extensions)
+    }
+
+    pub fn is_header(&self, file: &str) -> bool {
+        has_extension(file, &self.headers)
+    }
+
+    fn new(id: String, row: toml::Value, configured: bool) -> Result<Self> {
+        let mut language: Self =
+            row.try_into().map_err(|error| anyhow!(config::suggesting(error.message())))?;
+        for command in language.build.iter().chain([&language.run]).chain(language.locate.values()) {
+            ensure!(
+                shlex::split(command).is_some_and(|words| !words.is_empty()),
+                "{command:?} is empty or has an open quote"
+            );
+        }
+        ensure!(
+            language.time_factor.is_none_or(|factor| (0.01..=100.0).contains(&factor)),
+            "time_factor must be from 0.01 to 100"
+        );
+        language.entry_pattern = language.entry_point.as_deref().map(Regex::new).transpose()?;
+        for extension in language.extensions.iter_mut().chain(&mut language.headers) {
+            *extension = extension.trim_start_matches('.').to_owned();
+        }
+        if language.syntax.is_empty() {
+            language.syntax.clone_from(&id);
+        }
+        Ok(Self { id, configured, ..language })
+    }
+}
+
+fn has_extension(file: &str, extensions: &[String]) -> bool {
+    file.rsplit_once('.')
+        .is_some_and(|(_, found)| extensions.iter().any(|known| known.eq_ignore_ascii_case(found)))
+}
+
+#[derive(Debug)]
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn new(config: &Config) -> Result<Self> {
+        let mut rows: toml::Table = include_str!("languages.toml").parse()?;
+        for (id, changes) in &config.languages {
+            match (rows.get_mut(id), changes) {
+                (Some(toml::Value::Table(row)), toml::Value::Table(changes)) => row.extend(changes.clone()),
+                _ => drop(rows.insert(id.clone(), changes.clone())),
+            }
+        }
+        let mut languages = Vec::new();
+        for (id, row) in rows {
+            let configured = config.languages.get(&id).is_some_and(|row| row.get("extensions").is_some());
+            let place = format!("{}: [languages.{id}]", config.path.display());
+            languages.push(Language::new(id, row, configured).context(place)?);
+        }
+        languages.sort_by_key(|language| !language.configured);
+        Ok(Self(languages))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Language> {
+        self.0.iter()
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Language> {
+        self.iter().find(|language| language.id == id)
+    }
+
+    /// The language of a source file, by its extension: `.C` is C++, and `.PY` is Python.
+    pub fn of(&self, file: &str) -> Option<&Language> {
+        let (_, extension) = file.rsplit_once('.')?;
+        let exact = self.iter().find(|language| language.extensions.iter().any(|known| known == extension));
+        exact.or_else(|| self.iter().find(|language| language.is_source(file)))
+    }
+}

@@ -1,0 +1,10 @@
+//! gavel: an automated judge and test-case grader.
+
+mod config;
+mod language;
+mod results;
+mod signature;
+mod text;
+mod units;
+
+fn main() {}

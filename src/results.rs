@@ -1,0 +1,205 @@
+//! The results of a run, as `--json` saves them. Every report is drawn from these types.
+//!
+//! Saved files must open in every later version: add fields with defaults, and rename none.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Ac,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Rte,
+    Ce,
+    /// The judge or the problem is at fault.
+    Je,
+    /// Not run.
+    Skip,
+}
+
+impl Verdict {
+    /// Whether the contestant is at fault.
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Ac | Self::Je | Self::Skip)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_uppercase())
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Results {
+    pub format_version: u32,
+    /// False if the run was interrupted.
+    pub complete: bool,
+    /// `full`, `partial` or `limits`.
+    pub sandbox: String,
+    /// What the sandbox did not enforce.
+    #[serde(default)]
+    pub sandbox_gaps: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// The folder that submissions' paths start from, as the user named it. None for an archive.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<String>,
+    pub problems: Vec<ProblemInfo>,
+    /// Everyone, whether or not they handed anything in.
+    #[serde(default)]
+    pub contestants: Vec<Contestant>,
+    pub submissions: Vec<SubmissionResult>,
+    #[serde(default)]
+    pub ungraded: Vec<Ungraded>,
+}
+
+/// Which part of the work a run did.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// A digest of all the submissions that were split, and of how they were to be judged.
+    pub digest: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProblemInfo {
+    pub id: String,
+    pub title: String,
+    pub time_limit_ms: u64,
+    pub memory_limit_kib: u64,
+    /// Covers the cases, the checker and the scoring.
+    pub digest: String,
+    /// The built-in puzzle that the answers come from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub puzzle: Option<String>,
+    /// One of that puzzle's sample inputs, for reports to draw.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sample: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Contestant {
+    /// Unique within a run.
+    pub name: String,
+    /// What the LMS or the roster calls them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SubmissionResult {
+    pub contestant: String,
+    pub problem: String,
+    pub path: String,
+    pub language: String,
+    pub verdict: Verdict,
+    /// A percentage. None for `JE` and `SKIP`.
+    pub score: Option<f64>,
+    /// The score in the problem's own points, if it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// gavel's own words, never a program's or a case's.
+    pub message: Option<String>,
+    /// What was adapted.
+    #[serde(default)]
+    pub notes: Vec<String>,
+    /// The hint of the known wrong solution that this one behaves like.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    #[serde(default)]
+    pub late: bool,
+    /// The problem's limit, with the language's allowance and `--time-scale`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit_ms: Option<u64>,
+    #[serde(default, skip_serializing_if = "Excerpts::is_empty")]
+    pub excerpts: Excerpts,
+    pub cases: Vec<CaseResult>,
+}
+
+impl SubmissionResult {
+    /// The failing case that is easiest to read.
+    pub fn smallest_failure(&self) -> Option<&CaseResult> {
+        self.cases
+            .iter()
+            .filter(|case| case.verdict == self.verdict && case.verdict != Verdict::Ac)
+            .min_by_key(|case| case.input_bytes)
+    }
+
+    pub fn passed(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict == Verdict::Ac).count()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    /// gavel's own words, never a program's or a case's.
+    pub message: Option<String>,
+    #[serde(default)]
+    pub input_bytes: u64,
+    /// Taken from the cache, not run this time.
+    #[serde(default)]
+    pub cached: bool,
+    /// Kept for cases that did not pass.
+    #[serde(default, skip_serializing_if = "Excerpts::is_empty")]
+    pub excerpts: Excerpts,
+}
+
+impl CaseResult {
+    pub fn is_secret(&self) -> bool {
+        !self.name.starts_with("sample/")
+    }
+}
+
+/// Text from a case, a program or a checker, cut short, with control characters spelled out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Excerpts {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// Lines around the first difference. Each starts with `-` (answer), `+` (output) or a space.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checker: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compiler: Option<String>,
+}
+
+impl Excerpts {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// A source file or an archive that was found but not graded.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Ungraded {
+    pub path: String,
+    pub reason: String,
+}
+
+impl Ungraded {
+    /// The reason for most of a repo; reports count these in one line.
+    pub const NO_PROBLEM: &str = "matches no problem";
+}

@@ -1,0 +1,174 @@
+//! Text from outside: decoding it as editors saved it, and showing it without obeying it.
+
+use std::{borrow::Cow, fmt::Write, fs, io::Read, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::units::Bytes;
+
+/// The largest settings file, roster or layout that is read whole.
+const LARGEST_SETTINGS: Bytes = Bytes::mib(16);
+
+/// The encoding that `bytes` were most likely saved in.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if let Some(encoding) =
+        Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(|| bare_utf16(bytes))
+    {
+        return encoding;
+    }
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    // A few Hangul syllables are too little for the detector, but rarely decode by accident.
+    let as_korean = EUC_KR.decode_without_bom_handling_and_without_replacement(bytes);
+    if as_korean.is_some_and(|text| text.chars().any(is_common_hangul)) {
+        return EUC_KR;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Deny)
+}
+
+/// One of the 2,350 syllables of KS X 1001. CP949's rarer ones share their bytes with Latin-1 text.
+fn is_common_hangul(c: char) -> bool {
+    ('가'..='힣').contains(&c) && EUC_KR.encode(c.encode_utf8(&mut [0; 4])).0.iter().all(|&byte| byte >= 0xA1)
+}
+
+/// UTF-16 without a mark, known by printable ASCII with a zero beside every character.
+fn bare_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let head = &bytes[..bytes.len().min(16)];
+    let ascii_at = |at: usize| {
+        let printable = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+        head.chunks_exact(2).all(|pair| printable(pair[at]) && pair[1 - at] == 0)
+    };
+    if bytes.len() < 2 || !bytes.len().is_multiple_of(2) {
+        return None;
+    }
+    ascii_at(0).then_some(UTF_16LE).or_else(|| ascii_at(1).then_some(UTF_16BE))
+}
+
+/// `bytes` as UTF-8 with no byte-order mark and LF line ends.
+pub fn decode(bytes: &[u8]) -> String {
+    let (text, _) = encoding_of(bytes).decode_with_bom_removal(bytes);
+    if !text.contains('\r') {
+        text.into_owned()
+    } else if text.contains('\n') {
+        text.replace("\r\n", "\n")
+    } else {
+        text.replace('\r', "\n")
+    }
+}
+
+/// Reads and decodes a small text file, such as settings or a roster.
+pub fn read(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(LARGEST_SETTINGS.0 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        bytes.len() as u64 <= LARGEST_SETTINGS.0,
+        "{} is over {LARGEST_SETTINGS}; is it the right file?",
+        path.display()
+    );
+    Ok(decode(&bytes))
+}
+
+/// `text` with every control character but LF and tab spelled out, so that no terminal obeys it.
+pub fn escape(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let spelled = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spelled).collect::<String>().into()
+}
+
+/// As [`escape`], for text that must stay on one line.
+pub fn escape_line(text: &str) -> String {
+    escape(text).replace('\n', "\\n").replace('\t', "\\t")
+}
+
+fn is_unsafe(c: char) -> bool {
+    let invisible =
+        matches!(c, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    invisible
+        || matches!(c, '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+        || (c.is_control() && c != '\n' && c != '\t')
+}
+
+/// Any bytes as [`escape`]d text; those that are not UTF-8 become `\xNN`.
+pub fn show(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(&escape(chunk.valid()));
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+/// The first `lines` lines and `characters` characters of `text`, with `…` where it was cut.
+pub fn clip(text: &str, lines: usize, characters: usize) -> String {
+    let text = text.trim_end_matches('\n');
+    let by_lines = text.match_indices('\n').nth(lines.saturating_sub(1)).map(|(at, _)| at + 1);
+    let by_characters = text.char_indices().nth(characters).map(|(at, _)| at);
+    match by_lines.into_iter().chain(by_characters).min() {
+        Some(end) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The one of `known` that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let likeness = |other: &str| strsim::jaro_winkler(&word.to_lowercase(), &other.to_lowercase());
+    known.into_iter().filter(|other| likeness(other) > 0.7).max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// `1 case`, `2 cases`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_decodes_alike() {
+        for clean in ["1\n", "3 4\n구슬\n", "name\n김\n"] {
+            let crlf = clean.replace('\n', "\r\n");
+            let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+            let saved = [
+                crlf.clone().into_bytes(),
+                clean.replace('\n', "\r").into_bytes(),
+                format!("\u{FEFF}{crlf}").into_bytes(),
+                utf16(&format!("\u{FEFF}{crlf}")),
+                EUC_KR.encode(&crlf).0.into_owned(),
+            ];
+            for bytes in saved {
+                assert_eq!(decode(&bytes), clean, "{bytes:?}");
+            }
+        }
+        assert_eq!(decode(b"1\0 \x002\0\n\0"), "1 2\n");
+        assert_eq!(decode(b"Ren\xe9e M\xfcller et Andr\xe9\n"), "Renée Müller et André\n");
+    }
+
+    #[test]
+    fn shown_bytes_hold_no_control_characters() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let bytes: Vec<u8> = (0..40).map(|_| rng.u8(..)).collect();
+            assert!(!show(&bytes).contains(is_unsafe));
+        }
+        assert_eq!(show(b"a\x1b[2J\xff\r\n"), "a\\u{1b}[2J\\xff\\r\n");
+    }
+
+    #[test]
+    fn clipping_cuts_between_characters() {
+        assert_eq!(clip("구슬 탈출", 5, 2), "구슬…");
+        assert_eq!(clip("a\nb\nc\n", 2, 99), "a\nb\n…");
+        assert_eq!(clip("a\nb\n", 2, 99), "a\nb");
+    }
+}
