@@ -1,6 +1,7 @@
 //! gavel: an automated judge and test-case grader.
 
 mod config;
+mod exec;
 mod language;
 mod results;
 mod signature;

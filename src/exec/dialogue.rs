@@ -1,0 +1,139 @@
+//! Two programs that talk to each other, and which of them ended first.
+
+use std::{
+    io::{self, PipeReader, Read},
+    os::fd::AsFd,
+};
+
+use anyhow::Result;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::{
+    Capture, Command, Finished, Limit, Limits, Measurement, Slot,
+    running::{Stream, ready},
+    slot::Process,
+};
+
+pub struct Dialogue {
+    pub program: Finished,
+    pub interactor: Finished,
+    pub interactor_ended_first: bool,
+}
+
+struct Side<'a> {
+    process: Process<'a>,
+    /// The judge's copy of this side's input. Once the side has ended, the judge reads in its place,
+    /// so that the other neither blocks nor dies of a broken pipe.
+    input: Option<PipeReader>,
+    /// How much the other side has written since this one ended.
+    unheard: u64,
+    errors: Stream,
+    limits: Limits,
+    measurement: Option<Measurement>,
+}
+
+/// Joins each one's output to the other's input. `settled` sees the measurement of whichever ends
+/// first, and whether that is the interactor; if it says so, the other is stopped at once.
+pub fn converse(
+    program: (&mut Slot, &Command, Limits),
+    interactor: (&mut Slot, &Command, Limits),
+    settled: impl Fn(bool, &Measurement) -> bool,
+) -> Result<Dialogue> {
+    let (program_input, interactor_output) = io::pipe()?;
+    let (interactor_input, program_output) = io::pipe()?;
+    let mut interactor = Side::start(interactor, interactor_input, &interactor_output)?;
+    drop(interactor_output);
+    let mut program = Side::start(program, program_input, &program_output)?;
+    // Held until the program's end is known, so that the interactor can't react to it any sooner.
+    let mut program_output = Some(program_output);
+
+    let mut interactor_ended_first = false;
+    while program.measurement.is_none() || interactor.measurement.is_none() {
+        let [a, b] = [&program, &interactor].map(Side::sources);
+        let ready = ready([a[0], a[1], b[0], b[1]]);
+        if interactor.attend(ready[2], ready[3])?
+            && program.measurement.is_none()
+            && let Some(measurement) = &interactor.measurement
+        {
+            interactor_ended_first = true;
+            if settled(true, measurement) {
+                program.process.stop();
+            }
+        }
+        if program.attend(ready[0], ready[1])?
+            && let Some(measurement) = &program.measurement
+        {
+            // The interactor's output closes as it exits, before its helper can tell us.
+            interactor_ended_first |= program.input.as_ref().is_some_and(has_hung_up);
+            if !interactor_ended_first && settled(false, measurement) {
+                interactor.process.stop();
+            }
+            program_output.take();
+        }
+        if interactor.unheard.max(program.errors.capture.total) > program.limits.output.0 {
+            program.process.stop();
+        }
+    }
+    let flooded = interactor.unheard > program.limits.output.0;
+    Ok(Dialogue { program: program.finish(flooded)?, interactor: interactor.finish(false)?, interactor_ended_first })
+}
+
+fn has_hung_up(pipe: &PipeReader) -> bool {
+    let mut polled = [PollFd::new(pipe, PollFlags::IN)];
+    let polled_now = rustix::io::retry_on_intr(|| poll(&mut polled, Some(&Timespec::default())));
+    polled_now.is_ok() && polled[0].revents().contains(PollFlags::HUP)
+}
+
+impl<'a> Side<'a> {
+    fn start(
+        (slot, command, limits): (&'a mut Slot, &Command, Limits),
+        input: PipeReader,
+        output: &impl AsFd,
+    ) -> Result<Self> {
+        let errors = Stream::new()?;
+        let process = slot.spawn(command, limits, &[input.as_fd(), output.as_fd(), errors.writer.as_fd()])?;
+        Ok(Self { process, input: Some(input), unheard: 0, errors, limits, measurement: None })
+    }
+
+    /// Its errors, and then its end or, after that, its input.
+    fn sources(&self) -> [Option<std::os::fd::BorrowedFd<'_>>; 2] {
+        let next = match self.measurement {
+            None => Some(self.process.ended()),
+            Some(_) => self.input.as_ref().map(AsFd::as_fd),
+        };
+        [Some(self.errors.readable()), next]
+    }
+
+    /// Deals with whichever of its `sources` are ready. True if the process has just ended.
+    fn attend(&mut self, errors: bool, next: bool) -> Result<bool> {
+        if errors {
+            self.errors.absorb();
+        }
+        if self.measurement.is_none() {
+            self.process.check()?;
+            if next {
+                self.measurement = Some(self.process.wait()?);
+            }
+            return Ok(next);
+        }
+        if next && let Some(input) = &mut self.input {
+            match input.read(&mut [0; 16 << 10]) {
+                Ok(count @ 1..) => self.unheard += count as u64,
+                _ => self.input = None,
+            }
+        }
+        Ok(false)
+    }
+
+    fn finish(mut self, flooded: bool) -> Result<Finished> {
+        while self.errors.absorb() && self.errors.capture.total <= self.limits.output.0 {}
+        let mut measurement = match self.measurement {
+            Some(measurement) => measurement,
+            None => self.process.wait()?,
+        };
+        if flooded || self.errors.capture.total > self.limits.output.0 {
+            measurement.met = Some(Limit::Output);
+        }
+        Ok(Finished { measurement, output: Capture::default(), errors: self.errors.capture })
+    }
+}

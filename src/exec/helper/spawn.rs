@@ -1,0 +1,166 @@
+//! Starting a program: the steps between the fork and the `exec`.
+
+use std::{
+    io,
+    os::{
+        fd::{AsRawFd, OwnedFd, RawFd},
+        unix::process::CommandExt,
+    },
+    process::Command,
+};
+
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+
+use super::Helper;
+use crate::{
+    exec::{Limits, wire::Start},
+    units::Bytes,
+};
+
+/// So that endless recursion meets the memory limit before the end of the stack.
+const STACK_SLACK: Bytes = Bytes::mib(16);
+const MOST_OPEN_FILES: u64 = 1024;
+
+/// Drops the descriptors and ignored signals that came from whoever started gavel.
+pub fn forget_inheritance() {
+    let listed = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open: Vec<RawFd> = listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: this only sets a flag, and fails harmlessly on a descriptor that is closed.
+        unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+    for signal in 1..32 {
+        // SAFETY: the default action needs no handler, and no other thread exists.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+}
+
+/// Starts the program in a process group of its own. An `Err` means that it never ran.
+pub fn spawn(helper: &Helper, start: &Start, streams: Vec<OwnedFd>, ruleset: Option<OwnedFd>) -> io::Result<Pid> {
+    let raw: Vec<RawFd> = streams.iter().map(AsRawFd::as_raw_fd).collect();
+    let rlimits = rlimits(&start.limits);
+    #[cfg(target_os = "linux")]
+    if helper.features.any() {
+        let key = helper.filter.as_ref().map_or(0, |filter| filter.key);
+        return confined::spawn(start, &raw, &rlimits, ruleset, key);
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = (helper, ruleset);
+    for stream in &streams {
+        rustix::io::fcntl_setfd(stream, rustix::io::FdFlags::CLOEXEC)?;
+    }
+    let mut command = Command::new(&start.argv[0]);
+    command.args(&start.argv[1..]).env_clear().envs(start.env.iter().cloned()).process_group(0);
+    // SAFETY: `prepare` only makes system calls, and the helper has one thread.
+    unsafe { command.pre_exec(move || prepare(&raw, &rlimits)) };
+    Ok(Pid::from_child(&command.spawn()?))
+}
+
+type Rlimits = [(Resource, u64); 5];
+
+fn rlimits(limits: &Limits) -> Rlimits {
+    let wanted = [
+        // A backstop, should the helper be killed: it stops the program well before this.
+        (Resource::Cpu, limits.cpu.as_secs() * 2 + 5),
+        (Resource::Stack, (limits.memory + STACK_SLACK).0 & !0xFFFF),
+        (Resource::Fsize, limits.scratch.0 + 1),
+        (Resource::Nofile, MOST_OPEN_FILES),
+        // Linux takes 1, unlike 0, to mean that no dump goes to a crash reporter either.
+        (Resource::Core, 1),
+    ];
+    wanted.map(|(resource, value)| (resource, value.min(getrlimit(resource).maximum.unwrap_or(u64::MAX))))
+}
+
+/// What every child does, with or without a sandbox. It must not allocate.
+fn prepare(streams: &[RawFd], rlimits: &Rlimits) -> io::Result<()> {
+    // The helper's own descriptors take the low numbers, so no source is also a target.
+    for (target, &source) in (0..).zip(streams) {
+        // SAFETY: `source` is open, and this process has no other use for `target`.
+        check(unsafe { libc::dup2(source, target) }.into())?;
+    }
+    for &(resource, value) in rlimits {
+        setrlimit(resource, Rlimit { current: Some(value), maximum: Some(value) })?;
+    }
+    #[cfg(target_os = "linux")]
+    rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+    Ok(())
+}
+
+fn check(result: libc::c_long) -> io::Result<()> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// Starts a program as `vfork` does, which copies no page tables, and shows the filter its key.
+#[cfg(target_os = "linux")]
+mod confined {
+    use std::{
+        convert::Infallible,
+        ffi::{CString, c_char, c_int, c_void},
+        mem::MaybeUninit,
+        ptr,
+    };
+
+    use super::*;
+
+    struct Plan<'a> {
+        argv: Vec<*const c_char>,
+        env: Vec<*const c_char>,
+        streams: &'a [RawFd],
+        rlimits: &'a Rlimits,
+        ruleset: Option<OwnedFd>,
+        key: u64,
+        /// Written by the child, which shares this memory until its `exec`.
+        fault: Option<io::Error>,
+    }
+
+    pub fn spawn(
+        start: &Start,
+        streams: &[RawFd],
+        rlimits: &Rlimits,
+        ruleset: Option<OwnedFd>,
+        key: u64,
+    ) -> io::Result<Pid> {
+        let argv = start.argv.iter().map(|word| CString::new(&**word)).collect::<Result<Vec<_>, _>>()?;
+        let env = start.env.iter().map(|(name, value)| CString::new(format!("{name}={value}")));
+        let env = env.collect::<Result<Vec<_>, _>>()?;
+        let pointers = |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([ptr::null()]).collect();
+        let mut plan =
+            Plan { argv: pointers(&argv), env: pointers(&env), streams, rlimits, ruleset, key, fault: None };
+        let mut stack = [MaybeUninit::<u128>::uninit(); 4096];
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        // SAFETY: CLONE_VFORK suspends this thread until the child has called `exec` or ended, so
+        // `plan` and `stack` outlive its use of them. With these flags the kernel ignores the fifth
+        // argument, which only the filter looks at.
+        let pid = unsafe {
+            libc::clone(child, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut plan).cast(), key)
+        };
+        let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
+        match plan.fault {
+            None => Ok(pid),
+            Some(fault) => {
+                let _ = rustix::process::waitpid(Some(pid), rustix::process::WaitOptions::empty());
+                Err(fault)
+            }
+        }
+    }
+
+    extern "C" fn child(plan: *mut c_void) -> c_int {
+        // SAFETY: this is the `Plan` that `spawn` passed, and its thread is suspended.
+        let plan = unsafe { &mut *plan.cast::<Plan<'_>>() };
+        plan.fault = enter(plan).err();
+        127
+    }
+
+    fn enter(plan: &Plan<'_>) -> io::Result<Infallible> {
+        // SAFETY: the call takes only integers, and ignores the third.
+        check(unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, plan.key) })?;
+        prepare(plan.streams, plan.rlimits)?;
+        if let Some(ruleset) = &plan.ruleset {
+            // SAFETY: the call takes only integers.
+            check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })?;
+        }
+        // SAFETY: both arrays end in a null, and point to strings that `spawn` keeps alive.
+        unsafe { libc::execve(plan.argv[0], plan.argv.as_ptr(), plan.env.as_ptr()) };
+        Err(io::Error::last_os_error())
+    }
+}

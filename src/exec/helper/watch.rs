@@ -1,0 +1,185 @@
+//! Watching a program until it ends or meets a limit, and leaving nothing of it alive.
+
+use std::{
+    collections::HashMap,
+    io::Read,
+    mem,
+    os::{
+        fd::AsFd,
+        unix::{fs::MetadataExt, net::UnixStream},
+    },
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid},
+};
+
+use super::{Helper, PATIENCE, family};
+use crate::{
+    exec::{
+        Exit, Limit, Limits, MOST_PROCESSES, MOST_THREADS, Measurement,
+        wire::{self, Request, Start},
+    },
+    units::Bytes,
+};
+
+/// A program that ends sooner is never looked at, and costs nothing to watch.
+const TICK: Duration = Duration::from_millis(10);
+/// Files and waiting times take longer to add up, so they are looked at on every fifth tick.
+const SLOW_TICK: Duration = Duration::from_millis(50);
+const MOST_FILES: usize = 10_000;
+
+pub fn watch(helper: &Helper, judge: &UnixStream, pid: Pid, start: &Start, began: Instant) -> Measurement {
+    let limits = &start.limits;
+    let mut seen = Measurement {
+        exit: Exit::KILLED,
+        met: None,
+        cpu: Duration::ZERO,
+        wall: Duration::ZERO,
+        delay: Duration::ZERO,
+        memory: Bytes(0),
+        refused_memory: false,
+    };
+    let mut shared_allowance = Bytes(limits.memory.0.saturating_mul(4));
+    let (mut next_look, mut next_slow_look) = (TICK, SLOW_TICK);
+    while seen.met.is_none() {
+        let [told, signalled, asked] = wait_for_news(helper, judge, next_look.saturating_sub(began.elapsed()));
+        if signalled {
+            let _ = (&helper.signals).read(&mut [0; 64]);
+        }
+        seen.wall = began.elapsed();
+        if has_ended(pid) {
+            break;
+        }
+        if told {
+            // Whether it is a `Stop` or a hang-up, the run is over.
+            let _ = wire::receive::<Request>(judge);
+            break;
+        }
+        if asked && let Some(filter) = &helper.filter {
+            seen.refused_memory |= filter.rule_on_mapping(&mut shared_allowance);
+        }
+        if seen.wall >= next_look {
+            let members = if helper.allows_children() { family::members(pid) } else { vec![pid] };
+            seen.met = look(&members, limits, &mut seen);
+            if seen.wall >= next_slow_look {
+                seen.met = seen.met.or_else(|| look_slowly(&members, &helper.scratch, limits, &mut seen));
+                next_slow_look = seen.wall + SLOW_TICK;
+            }
+            next_look = began.elapsed() + TICK;
+        }
+    }
+    kill_and_reap(pid, &mut seen);
+    explain_ending(&helper.scratch, start, &mut seen);
+    seen
+}
+
+/// Whether the judge has spoken, a signal has come, and the filter has a question.
+fn wait_for_news(helper: &Helper, judge: &UnixStream, timeout: Duration) -> [bool; 3] {
+    let listener = helper.filter.as_ref().and_then(|filter| filter.listener.as_ref());
+    let sources = [judge.as_fd(), helper.signals.as_fd(), listener.map_or(judge.as_fd(), AsFd::as_fd)];
+    let mut polled = sources.each_ref().map(|source| PollFd::new(source, PollFlags::IN));
+    let _ = poll(&mut polled, Timespec::try_from(timeout).ok().as_ref());
+    polled.map(|source| !source.revents().is_empty())
+}
+
+/// Leaves the process a zombie, so that its id can't be reused before its group is killed.
+fn has_ended(pid: Pid) -> bool {
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    matches!(waitid(WaitId::Pid(pid), options), Ok(Some(_)))
+}
+
+fn look(members: &[Pid], limits: &Limits, seen: &mut Measurement) -> Option<Limit> {
+    if members.len() > MOST_PROCESSES {
+        return Some(Limit::Tasks);
+    }
+    let usage = family::usage(members, limits.memory);
+    seen.cpu = seen.cpu.max(usage.cpu);
+    seen.memory = seen.memory.max(usage.memory);
+    let limits = [
+        (Limit::Memory, seen.memory > limits.memory),
+        (Limit::Cpu, seen.cpu > limits.cpu),
+        (Limit::Tasks, usage.threads > MOST_THREADS),
+    ];
+    limits.into_iter().find_map(|(limit, met)| met.then_some(limit))
+}
+
+fn look_slowly(members: &[Pid], scratch: &Path, limits: &Limits, seen: &mut Measurement) -> Option<Limit> {
+    let delay = family::delay(members);
+    seen.delay = seen.delay.max(delay.unwrap_or_default());
+    if scratch_is_over(scratch, members, limits.scratch) {
+        Some(Limit::Scratch)
+    } else if seen.wall > limits.wall * PATIENCE {
+        Some(Limit::Starved)
+    } else if seen.wall.saturating_sub(seen.delay) > limits.wall {
+        // Where the kernel doesn't count waiting, a program that did real work gets the doubt.
+        let worked = delay.is_none() && seen.cpu > limits.cpu / 10;
+        Some(if worked { Limit::Starved } else { Limit::Idle })
+    } else {
+        None
+    }
+}
+
+/// Counts named files, and those that `members` keep alive without a name.
+fn scratch_is_over(scratch: &Path, members: &[Pid], limit: Bytes) -> bool {
+    let mut sizes: HashMap<u64, u64> = family::unlinked_files(members, scratch, limit);
+    for (count, entry) in walkdir::WalkDir::new(scratch).min_depth(1).into_iter().enumerate() {
+        match entry.and_then(|entry| entry.metadata()) {
+            _ if count >= MOST_FILES => return true,
+            Ok(file) if file.is_file() => drop(sizes.insert(file.ino(), file.len())),
+            Ok(_) => {}
+            // Files come and go. Any other error is a folder too deep or too closed to be counted.
+            Err(error) if error.io_error().is_some_and(|io| io.kind() == std::io::ErrorKind::NotFound) => {}
+            Err(_) => return true,
+        }
+    }
+    sizes.values().sum::<u64>() > limit.0
+}
+
+fn kill_and_reap(pid: Pid, seen: &mut Measurement) {
+    let _ = kill_process_group(pid, Signal::KILL);
+    let _ = kill_process(pid, Signal::KILL);
+    let mut cpu = Duration::ZERO;
+    let mut awaited = pid.as_raw_nonzero().get();
+    loop {
+        let mut status = 0;
+        // SAFETY: `rusage` is integers, for which zero is a value.
+        let mut usage: libc::rusage = unsafe { mem::zeroed() };
+        let options = if awaited < 0 { libc::WNOHANG } else { 0 };
+        // SAFETY: both pointers are to live values of the right types.
+        match unsafe { libc::wait4(awaited, &mut status, options, &mut usage) } {
+            -1 if std::io::Error::last_os_error().kind() == std::io::ErrorKind::Interrupted => {}
+            -1 => break,
+            // Some are still dying or, without the sandbox, have left the group.
+            0 => family::kill_orphans(),
+            reaped => {
+                let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+                cpu += time(usage.ru_utime) + time(usage.ru_stime);
+                let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+                seen.memory = seen.memory.max(Bytes(usage.ru_maxrss as u64 * unit));
+                if reaped == awaited {
+                    let signalled = libc::WIFSIGNALED(status);
+                    let (signal, code) = (libc::WTERMSIG(status), libc::WEXITSTATUS(status));
+                    seen.exit = if signalled { Exit::Signal(signal) } else { Exit::Code(code) };
+                    awaited = -1;
+                }
+            }
+        }
+    }
+    seen.cpu = seen.cpu.max(cpu);
+}
+
+/// Finds the limits that were passed between two looks.
+fn explain_ending(scratch: &Path, start: &Start, seen: &mut Measurement) {
+    let limits = &start.limits;
+    if seen.memory > limits.memory && seen.met != Some(Limit::Tasks) {
+        seen.met = Some(Limit::Memory);
+    } else if seen.exit == Exit::Signal(libc::SIGXFSZ) || scratch_is_over(scratch, &[], limits.scratch) {
+        seen.met = seen.met.or(Some(Limit::Scratch));
+    } else if seen.exit == Exit::Signal(libc::SIGSEGV) {
+        seen.refused_memory |= family::cannot_be_loaded(Path::new(&start.argv[0]));
+    }
+}

@@ -1,0 +1,34 @@
+//! Ctrl-C and Ctrl-Z, as facts that long work can ask about.
+
+use std::{
+    io,
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
+};
+
+use signal_hook::{
+    consts::{SIGCONT, SIGINT, SIGTERM},
+    low_level,
+};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static RESUMED: AtomicUsize = AtomicUsize::new(0);
+
+/// From now on, a signal to end only asks the work to stop.
+pub fn listen() -> io::Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        // SAFETY: the handler only stores to an atomic.
+        unsafe { low_level::register(signal, || INTERRUPTED.store(true, Ordering::Relaxed)) }?;
+    }
+    // SAFETY: the handler only adds to an atomic.
+    unsafe { low_level::register(SIGCONT, || _ = RESUMED.fetch_add(1, Ordering::Relaxed)) }?;
+    Ok(())
+}
+
+pub fn requested() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Changes whenever the judge comes back from being suspended.
+pub(super) fn resumptions() -> usize {
+    RESUMED.load(Ordering::Relaxed)
+}

@@ -1,0 +1,205 @@
+//! A program with an input, whose output is read as a stream while it runs.
+
+use std::{
+    fs::File,
+    io::{self, PipeReader, PipeWriter, Read, Seek},
+    os::fd::{AsFd, BorrowedFd},
+};
+
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::{Command, Limit, Limits, Measurement, Slot, slot::Process};
+use crate::units::Bytes;
+
+/// How much of each end of a stream is kept.
+const KEPT: usize = 64 << 10;
+
+/// What a program reads: a file in memory that can be reopened and mapped, but not changed.
+pub struct Input(File);
+
+/// The start and the end of a stream of any length.
+#[derive(Clone, Debug, Default)]
+pub struct Capture {
+    pub head: Vec<u8>,
+    /// What follows `head`, with a gap between them if the stream was long.
+    pub tail: Vec<u8>,
+    pub total: u64,
+}
+
+pub struct Finished {
+    pub measurement: Measurement,
+    pub output: Capture,
+    pub errors: Capture,
+}
+
+/// Reading gives the program's output, and ends when the program has.
+pub struct Running<'a> {
+    process: Process<'a>,
+    output: Stream,
+    errors: Stream,
+    limit: Bytes,
+    ended: Option<Result<Measurement>>,
+}
+
+/// A pipe from a program. The judge holds both ends, so nothing ever waits for it to close.
+pub(super) struct Stream {
+    reader: PipeReader,
+    pub writer: PipeWriter,
+    pub capture: Capture,
+}
+
+impl Input {
+    pub fn new(slot: &Slot, mut content: impl Read) -> Result<Self> {
+        let mut fill = |mut file: &File| io::copy(&mut content, &mut file).and_then(|_| file.rewind());
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+            if let Ok(file) = memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING) {
+                let file = File::from(file);
+                fill(&file).context("cannot read the input")?;
+                fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
+                return Ok(Self(file));
+            }
+        }
+        let file = tempfile::tempfile_in(slot.sandbox().temp.path())?;
+        fill(&file).context("cannot copy the input")?;
+        Ok(Self(file))
+    }
+}
+
+impl Capture {
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.total += bytes.len() as u64;
+        let (early, late) = bytes.split_at(bytes.len().min(KEPT - self.head.len()));
+        self.head.extend_from_slice(early);
+        if late.len() >= KEPT {
+            self.tail.clear();
+        } else if self.tail.len() > 2 * KEPT {
+            self.tail.drain(..self.tail.len() - KEPT);
+        }
+        self.tail.extend_from_slice(&late[late.len().saturating_sub(KEPT)..]);
+    }
+
+    /// Everything, if nothing was left out.
+    pub fn whole(&self) -> Option<&[u8]> {
+        self.tail.is_empty().then_some(&self.head)
+    }
+
+    /// The last of the stream.
+    pub fn end(&self) -> Vec<u8> {
+        let unbroken = (self.head.len() + self.tail.len()) as u64 == self.total;
+        if unbroken { [&self.head[..], &self.tail].concat() } else { self.tail.clone() }
+    }
+}
+
+impl Stream {
+    pub fn new() -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&reader, true)?;
+        Ok(Self { reader, writer, capture: Capture::default() })
+    }
+
+    pub fn readable(&self) -> BorrowedFd<'_> {
+        self.reader.as_fd()
+    }
+
+    /// Reads what is there, without waiting.
+    fn take(&mut self, buffer: &mut [u8]) -> usize {
+        let count = self.reader.read(buffer).unwrap_or(0);
+        self.capture.push(&buffer[..count]);
+        count
+    }
+
+    /// Keeps what is there, without waiting. False if there was nothing.
+    pub fn absorb(&mut self) -> bool {
+        self.take(&mut [0; 16 << 10]) > 0
+    }
+}
+
+/// Which of `sources` can be read or have closed, after waiting a moment for any.
+pub(super) fn ready<const N: usize>(sources: [Option<BorrowedFd<'_>>; N]) -> [bool; N] {
+    let mut polled: Vec<_> = sources.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
+    // An interruption leaves nothing marked, and the caller comes round again.
+    let _ = poll(&mut polled, Some(&Timespec { tv_sec: 0, tv_nsec: 100_000_000 }));
+    let mut results = polled.iter().map(|fd| !fd.revents().is_empty());
+    sources.map(|source| source.is_some() && results.next() == Some(true))
+}
+
+impl Slot {
+    pub fn start(&mut self, command: &Command, limits: Limits, input: Input) -> Result<Running<'_>> {
+        let (output, errors) = (Stream::new()?, Stream::new()?);
+        let (input, out, err) = (input.0.as_fd(), output.writer.as_fd(), errors.writer.as_fd());
+        let streams: &[_] = if command.returns { &[input, err, err, out] } else { &[input, out, err] };
+        let process = self.spawn(command, limits, streams)?;
+        Ok(Running { process, output, errors, limit: limits.output, ended: None })
+    }
+
+    /// Runs a program whose output is short, or of no interest.
+    pub fn run(&mut self, command: &Command, limits: Limits, input: impl Read) -> Result<Finished> {
+        let input = Input::new(self, input)?;
+        self.start(command, limits, input)?.finish()
+    }
+}
+
+impl Running<'_> {
+    /// Reads the rest of the output, and waits for the program.
+    pub fn finish(mut self) -> Result<Finished> {
+        let mut rest = [0; 16 << 10];
+        while self.read(&mut rest)? > 0 {}
+        while self.errors.absorb() && !self.overflowed() {}
+        let overflowed = self.overflowed();
+        let mut measurement = self.ended.context("the program did not end")??;
+        if overflowed {
+            measurement.met = Some(Limit::Output);
+        }
+        Ok(Finished { measurement, output: self.output.capture, errors: self.errors.capture })
+    }
+
+    fn overflowed(&self) -> bool {
+        self.output.capture.total.max(self.errors.capture.total) > self.limit.0
+    }
+}
+
+impl Read for Running<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.ended.is_none() && !buffer.is_empty() {
+            if let Err(error) = self.process.check() {
+                self.ended = Some(Err(error));
+            } else if self.overflowed() {
+                self.process.stop();
+                self.ended = Some(self.process.wait());
+            } else {
+                let sources = [self.output.readable(), self.errors.readable(), self.process.ended()];
+                let [output, errors, ended] = ready(sources.map(Some));
+                if errors {
+                    self.errors.absorb();
+                }
+                if ended {
+                    self.ended = Some(self.process.wait());
+                } else if output && let count @ 1.. = self.output.take(buffer) {
+                    return Ok(count);
+                }
+            }
+        }
+        let broken_off = self.overflowed() || matches!(self.ended, Some(Err(_)));
+        Ok(if broken_off { 0 } else { self.output.take(buffer) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_capture_keeps_both_ends_in_bounded_memory() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20 {
+            let all: Vec<u8> = (0..rng.usize(..500_000)).map(|_| rng.u8(..)).collect();
+            let mut capture = Capture::default();
+            all.chunks(rng.usize(1..100_000)).for_each(|chunk| capture.push(chunk));
+            assert!(all.starts_with(&capture.head) && all.ends_with(&capture.end()));
+            assert!(capture.end().len() >= all.len().min(KEPT) && capture.tail.len() <= 3 * KEPT);
+        }
+    }
+}

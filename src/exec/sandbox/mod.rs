@@ -1,0 +1,140 @@
+//! What the kernel can enforce, what it can't, and the rules themselves.
+//!
+//! `files` is Landlock: what a program may read and write. `calls` is seccomp: what it may not do.
+
+#[cfg(target_os = "linux")]
+mod calls;
+#[cfg(target_os = "linux")]
+mod files;
+
+use std::{
+    env,
+    os::fd::OwnedFd,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{Command, Role, Temp};
+use crate::units::Bytes;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Level {
+    Full,
+    /// Whatever the kernel offers.
+    Best,
+    /// Rlimits, a process group and timers.
+    Limits,
+}
+
+#[derive(Debug)]
+pub struct Sandbox {
+    pub(super) features: Features,
+    pub temp: Temp,
+    /// Kept from programs even where they lie inside a folder that toolchains need.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    secrets: Vec<PathBuf>,
+}
+
+/// The kernel's features that are in use.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Features {
+    /// The version of Landlock, or 0.
+    pub landlock: u32,
+    seccomp: bool,
+}
+
+/// The system call filter that a helper has put on itself and all that it starts.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub(super) struct Filter {
+    /// A secret that the helper passes in a spare argument, to make calls that programs may not.
+    /// So one filter serves for every run, and none is loaded when a program starts.
+    pub key: u64,
+    /// Becomes readable when a program asks for a mapping that needs a ruling.
+    pub listener: Option<OwnedFd>,
+}
+
+impl Sandbox {
+    /// `secrets` are the problems, the submissions and the cache; the user's own folders are added.
+    pub fn new(level: Level, temp: Temp, secrets: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
+        let features = if level == Level::Limits { Features::default() } else { Features::offered() };
+        // The binary holds the answers of the bundled problems.
+        let own = [env::home_dir(), env::current_dir().ok(), env::current_exe().ok(), Some(env::temp_dir())];
+        let secrets = secrets.into_iter().chain(own.into_iter().flatten());
+        let sandbox = Self { features, temp, secrets: secrets.filter_map(|path| path.canonicalize().ok()).collect() };
+        ensure!(
+            level != Level::Full || sandbox.gaps().is_empty(),
+            "--sandbox full is not possible here: {}. Without the flag, gavel runs with what there is",
+            sandbox.gaps().join("; ")
+        );
+        Ok(sandbox)
+    }
+
+    /// As the results record it.
+    pub fn name(&self) -> &'static str {
+        match (self.features.any(), self.gaps().is_empty()) {
+            (_, true) => "full",
+            (true, false) => "partial",
+            (false, false) => "limits",
+        }
+    }
+
+    /// What is not enforced, and what would enforce it.
+    pub fn gaps(&self) -> Vec<String> {
+        let Features { landlock, seccomp } = self.features;
+        let gaps = [
+            (landlock < 1, "programs can read and change your files (needs Landlock: Linux 5.13, with it on)"),
+            ((1..3).contains(&landlock), "programs can truncate files that they can read (needs Linux 6.2)"),
+            (landlock < 6, "programs can signal your other processes (needs Landlock in Linux 6.12)"),
+            (!seccomp, "programs can use the network and leave processes behind (needs seccomp, on Linux)"),
+        ];
+        gaps.into_iter().filter(|(open, _)| *open).map(|(_, gap)| gap.to_owned()).collect()
+    }
+
+    /// The Landlock rules for `command`, if there is Landlock.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    pub(super) fn ruleset(&self, command: &Command, scratch: &Path) -> Result<Option<OwnedFd>> {
+        #[cfg(target_os = "linux")]
+        if self.features.landlock > 0 {
+            return files::ruleset(command, scratch, &self.secrets).map(Some);
+        }
+        Ok(None)
+    }
+}
+
+impl Features {
+    fn offered() -> Self {
+        #[cfg(target_os = "linux")]
+        return Self { landlock: files::version(), seccomp: calls::is_offered() };
+        #[cfg(not(target_os = "linux"))]
+        Self::default()
+    }
+
+    pub fn any(self) -> bool {
+        self.landlock > 0 || self.seccomp
+    }
+
+    /// Gives up, for this process and all that it starts, what no program may do.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    pub fn confine(self, role: Role) -> Result<Option<Filter>> {
+        #[cfg(target_os = "linux")]
+        if self.any() {
+            calls::drop_privileges()?;
+            return self.seccomp.then(|| calls::install(role)).transpose();
+        }
+        Ok(None)
+    }
+}
+
+impl Filter {
+    /// Answers the question on `listener`. True if the memory is refused.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    pub fn rule_on_mapping(&self, shared_allowance: &mut Bytes) -> bool {
+        #[cfg(target_os = "linux")]
+        if let Some(listener) = &self.listener {
+            return calls::rule_on_mapping(listener, self.key, shared_allowance);
+        }
+        false
+    }
+}

@@ -1,0 +1,190 @@
+//! A place where programs run, one at a time: a scratch folder, and helpers to start them from.
+
+use std::{
+    fs,
+    os::{
+        fd::{AsFd, BorrowedFd, OwnedFd},
+        unix::{net::UnixStream, process::CommandExt},
+    },
+    path::{Path, PathBuf},
+    process::{self, Child, Stdio},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{
+    Command, Limit, Limits, Measurement, Role, Sandbox, helper, interrupt, machine, scratch,
+    wire::{self, Reply, Request, Setup, Start},
+};
+
+const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+
+pub struct Slot {
+    sandbox: Arc<Sandbox>,
+    scratch: PathBuf,
+    /// At most one for each role, since a helper's filter can't be changed.
+    helpers: Vec<Helper>,
+    /// The last ruleset and what it was made for: runs of one program tend to follow each other.
+    ruleset: Option<(Vec<PathBuf>, Role, Option<OwnedFd>)>,
+}
+
+struct Helper {
+    role: Role,
+    process: Child,
+    socket: UnixStream,
+    /// Whether a reply is owed. If so when the next run begins, the helper is replaced.
+    busy: bool,
+}
+
+/// A process that has been started and not yet waited for.
+pub(super) struct Process<'a> {
+    helper: &'a mut Helper,
+    scratch: &'a Path,
+    /// When to conclude that the helper itself has been stopped.
+    deadline: Instant,
+    resumptions: usize,
+}
+
+impl Slot {
+    pub fn new(sandbox: &Arc<Sandbox>) -> Result<Self> {
+        let scratch = sandbox.temp.folder()?;
+        Ok(Self { sandbox: sandbox.clone(), scratch, helpers: Vec::new(), ruleset: None })
+    }
+
+    /// The working folder of this slot's programs, as the last one left it.
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    /// The working folder, emptied.
+    pub fn clean(&mut self) -> Result<&Path> {
+        self.helpers.retain(|helper| !helper.busy);
+        let is_empty = fs::read_dir(&self.scratch).is_ok_and(|mut entries| entries.next().is_none());
+        if !is_empty && scratch::empty(&self.scratch).is_err() {
+            *self = Self::new(&self.sandbox)?;
+        }
+        Ok(&self.scratch)
+    }
+
+    pub(super) fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    /// Starts `command` with `streams` as its descriptors from 0.
+    pub(super) fn spawn(
+        &mut self,
+        command: &Command,
+        limits: Limits,
+        streams: &[BorrowedFd<'_>],
+    ) -> Result<Process<'_>> {
+        ensure!(!interrupt::requested(), "interrupted");
+        if !matches!(&self.ruleset, Some((reads, role, _)) if *reads == command.reads && *role == command.role)
+        {
+            let ruleset = self.sandbox.ruleset(command, &self.scratch).context("cannot set up the sandbox")?;
+            self.ruleset = Some((command.reads.clone(), command.role, ruleset));
+        }
+        self.helpers.retain(|helper| !helper.busy);
+        let index = match self.helpers.iter().position(|helper| helper.role == command.role) {
+            Some(index) => index,
+            None => {
+                let setup =
+                    Setup { role: command.role, features: self.sandbox.features, scratch: self.scratch.clone() };
+                self.helpers.push(Helper::new(&setup).context("cannot start the sandbox's helper")?);
+                self.helpers.len() - 1
+            }
+        };
+
+        let home = self.scratch.to_string_lossy();
+        let basics = [("HOME", &*home), ("TMPDIR", &home), ("LANG", LOCALE), ("LC_ALL", LOCALE)];
+        let basics = basics.into_iter().filter(|(name, _)| command.env.iter().all(|(set, _)| set != name));
+        let env = basics.map(|(name, value)| (name.into(), value.into())).chain(command.env.clone()).collect();
+        let ruleset = self.ruleset.as_ref().and_then(|(_, _, ruleset)| ruleset.as_ref());
+        let descriptors: Vec<_> = streams.iter().copied().chain(ruleset.map(AsFd::as_fd)).collect();
+        let helper = &mut self.helpers[index];
+        helper.busy = true;
+        let request = Request::Start(Start { argv: command.argv.clone(), env, limits });
+        wire::send(&helper.socket, &request, &descriptors).context("the sandbox's helper has gone")?;
+        let deadline = Instant::now() + limits.wall * helper::PATIENCE + Duration::from_secs(10);
+        Ok(Process { helper, scratch: &self.scratch, deadline, resumptions: interrupt::resumptions() })
+    }
+}
+
+impl Helper {
+    fn new(setup: &Setup) -> Result<Self> {
+        // This name stays good when the binary is replaced in the middle of a run.
+        let own = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+        let (socket, theirs) = UnixStream::pair()?;
+        let process = process::Command::new(own)
+            .arg0(helper::NAME)
+            .env_clear()
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Ctrl-C is for the judge, which then stops its helpers in order.
+            .process_group(0)
+            .spawn()?;
+        let helper = Self { role: setup.role, process, socket, busy: false };
+        wire::send(&helper.socket, setup, &[])?;
+        Ok(helper)
+    }
+}
+
+impl Drop for Helper {
+    /// Hanging up makes the helper kill what it runs, and leave.
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(std::net::Shutdown::Both);
+        // Without the sandbox, a program can have stopped its parent.
+        let pid = rustix::process::Pid::from_child(&self.process);
+        let _ = rustix::process::kill_process(pid, rustix::process::Signal::CONT);
+        let _ = self.process.wait();
+    }
+}
+
+impl Process<'_> {
+    /// Becomes readable when the process has ended.
+    pub fn ended(&self) -> BorrowedFd<'_> {
+        self.helper.socket.as_fd()
+    }
+
+    pub fn stop(&self) {
+        let _ = wire::send(&self.helper.socket, &Request::Stop, &[]);
+    }
+
+    /// Fails when there is no point in waiting any longer.
+    pub fn check(&self) -> Result<()> {
+        ensure!(!interrupt::requested(), "interrupted");
+        ensure!(self.was_suspended() || Instant::now() < self.deadline, "the sandbox's helper does not answer");
+        Ok(())
+    }
+
+    fn was_suspended(&self) -> bool {
+        self.resumptions != interrupt::resumptions()
+    }
+
+    /// Waits until the process and everything that it started are gone.
+    pub fn wait(&mut self) -> Result<Measurement> {
+        let (reply, _) = wire::receive::<Reply>(&self.helper.socket)
+            .map_err(|_| anyhow!("the sandbox's helper was killed during the run"))?;
+        self.helper.busy = false;
+        let mut measurement = reply.map_err(|fault| anyhow!(fault))?;
+        // While the judge is suspended nobody reads the program's output, so it blocks.
+        if measurement.met == Some(Limit::Idle) && self.was_suspended() {
+            measurement.met = Some(Limit::Starved);
+        }
+        ensure!(
+            measurement.met.is_some() || measurement.succeeded() || !machine::disk_is_full(self.scratch),
+            "the disk that holds the temporary folder is full; free some space or set TMPDIR"
+        );
+        Ok(measurement)
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        if self.helper.busy {
+            self.stop();
+        }
+    }
+}
