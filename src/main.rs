@@ -3,6 +3,7 @@
 mod config;
 mod exec;
 mod language;
+mod puzzle;
 mod results;
 mod signature;
 mod text;

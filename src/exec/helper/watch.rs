@@ -4,10 +4,7 @@ use std::{
     collections::HashMap,
     io::Read,
     mem,
-    os::{
-        fd::AsFd,
-        unix::{fs::MetadataExt, net::UnixStream},
-    },
+    os::{fd::AsFd, unix::net::UnixStream},
     path::Path,
     time::{Duration, Instant},
 };
@@ -16,6 +13,7 @@ use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
     process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid},
 };
+use walkdir::os::unix::MetadataExt;
 
 use super::{Helper, PATIENCE, family};
 use crate::{
