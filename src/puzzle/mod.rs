@@ -73,7 +73,7 @@ pub struct Step {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Direction {
+pub enum Direction {
     Left,
     Right,
     Up,
