@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, de::DeserializeOwned};
 
-use crate::text;
+use crate::{
+    text,
+    units::{self, Bytes},
+};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -14,6 +17,8 @@ pub struct Config {
     #[serde(skip)]
     pub path: PathBuf,
     pub layout: Option<String>,
+    #[serde(default, deserialize_with = "units::written_size")]
+    pub cache_size: Option<Bytes>,
     /// Changes to the language table, key by key.
     #[serde(default)]
     pub languages: toml::Table,

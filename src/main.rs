@@ -1,6 +1,10 @@
 //! gavel: an automated judge and test-case grader.
 
+mod cache;
+mod check;
 mod config;
+mod digest;
+mod event;
 mod exec;
 mod language;
 mod puzzle;
