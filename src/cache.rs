@@ -54,6 +54,11 @@ impl Cache {
         Ok(Self { store, lock, size, grown: AtomicBool::new(false) })
     }
 
+    /// Whether anything is kept under `key`, whole or not.
+    pub fn has(&self, key: Digest) -> bool {
+        self.entry(key).exists()
+    }
+
     /// The folder kept under `key`, if it is whole.
     pub fn folder(&self, key: Digest) -> Option<PathBuf> {
         let entry = self.entry(key);

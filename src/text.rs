@@ -11,6 +11,16 @@ use crate::units::Bytes;
 /// The largest settings file, roster or layout that is read whole.
 const LARGEST_SETTINGS: Bytes = Bytes::mib(16);
 
+/// A fixed regular expression, compiled on first use.
+macro_rules! pattern {
+    ($text:literal) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("clippy checks fixed patterns"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
 /// The encoding that `bytes` were most likely saved in.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some(encoding) =

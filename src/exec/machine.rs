@@ -1,6 +1,6 @@
 //! What this machine has to offer, and what tells it from another.
 
-use std::{fs, path::Path, thread};
+use std::{env, fs, path::Path, process::Command, thread};
 
 use crate::units::Bytes;
 
@@ -55,9 +55,18 @@ pub fn identity() -> String {
     format!("{:?} {id} {model}", rustix::system::uname().nodename())
 }
 
-/// Whether the disk that holds `path` has next to no room.
-pub fn disk_is_full(path: &Path) -> bool {
-    rustix::fs::statvfs(path).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 1 << 20)
+/// Whether the disk that holds `path` has less room than `wanted`.
+pub fn disk_lacks(path: &Path, wanted: Bytes) -> bool {
+    rustix::fs::statvfs(path).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < wanted.0)
+}
+
+/// What one of the user's own programs prints, outside the sandbox and with `first` first on PATH.
+/// It runs in `/`, so that no settings file among the submissions can steer it.
+pub fn ask(argv: &[String], first: &Path) -> Option<String> {
+    let rest = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths([first.to_owned()].into_iter().chain(env::split_paths(&rest))).ok()?;
+    let answer = Command::new(&argv[0]).args(&argv[1..]).env("PATH", path).current_dir("/").output().ok()?;
+    String::from_utf8(answer.stdout).ok().filter(|_| answer.status.success())
 }
 
 #[cfg(test)]

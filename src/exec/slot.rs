@@ -18,6 +18,7 @@ use super::{
     Command, Limit, Limits, Measurement, Role, Sandbox, helper, interrupt, machine, scratch,
     wire::{self, Reply, Request, Setup, Start},
 };
+use crate::units::Bytes;
 
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
@@ -174,7 +175,7 @@ impl Process<'_> {
             measurement.met = Some(Limit::Starved);
         }
         ensure!(
-            measurement.met.is_some() || measurement.succeeded() || !machine::disk_is_full(self.scratch),
+            measurement.met.is_some() || measurement.succeeded() || !machine::disk_lacks(self.scratch, Bytes::mib(1)),
             "the disk that holds the temporary folder is full; free some space or set TMPDIR"
         );
         Ok(measurement)

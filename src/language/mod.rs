@@ -1,7 +1,48 @@
-//! From source files to a program that can be run.
+//! From source files to a program that can be run: `adapt` a copy, add a `driver`, and `build` it.
 
+mod adapt;
+mod build;
+mod driver;
 mod source;
 mod table;
+mod toolchain;
 
-pub use source::{Source, SourceFile};
-pub use table::{Language, Languages};
+pub use self::{
+    adapt::{Adapting, OUTPUT_FILE, Prepared, has_entry_point},
+    build::{Builder, Program},
+    driver::encode_arguments,
+    source::{Source, SourceFile},
+    table::{Language, Languages},
+};
+
+/// Why a source did not become a program.
+#[derive(Clone, Debug)]
+pub enum Unbuilt {
+    /// Nobody's fault: there is no toolchain or driver for it.
+    Unsupported(String),
+    /// The source's fault.
+    Rejected { message: String, log: Option<String> },
+    /// The judge's fault, or the toolchain's.
+    Fault(String),
+}
+
+impl Unbuilt {
+    fn rejected(message: impl Into<String>) -> Self {
+        Self::Rejected { message: message.into(), log: None }
+    }
+}
+
+impl From<anyhow::Error> for Unbuilt {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Fault(format!("{error:#}"))
+    }
+}
+
+impl std::fmt::Display for Unbuilt {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Rejected { message, log: Some(log) } => write!(f, "{message}:\n{log}"),
+            Self::Rejected { message, .. } | Self::Unsupported(message) | Self::Fault(message) => f.write_str(message),
+        }
+    }
+}

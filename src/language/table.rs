@@ -1,11 +1,12 @@
 //! The language table: `languages.toml`, with the user's changes from `gavel.toml`.
 
-use std::{collections::BTreeMap, path::PathBuf, time::Duration};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use regex::Regex;
 use serde::Deserialize;
 
+use super::Source;
 use crate::{
     config::{self, Config},
     units::{self, Bytes},
@@ -28,12 +29,18 @@ pub struct Language {
     /// The language to use if this one's toolchain is missing.
     pub fallback: Option<String>,
     /// A pattern that a file with an entry point matches. Without one, any file can be run.
-    entry_point: Option<String>,
+    pub entry_point: Option<Pattern>,
     pub build: Option<String>,
+    /// Flags for an older version of the language, to try when `build` fails.
+    #[serde(default)]
+    pub older: Vec<String>,
     pub run: String,
     /// Programs that `build` and `run` start indirectly.
     #[serde(default)]
     pub needs: Vec<String>,
+    /// Programs that they may start, where there are any.
+    #[serde(default)]
+    pub wants: Vec<String>,
     /// For each program that may be a shim, a command that prints the real one, or its prefix.
     #[serde(default)]
     pub locate: BTreeMap<String, String>,
@@ -60,8 +67,6 @@ pub struct Language {
     /// How to get the toolchain.
     pub install: Option<String>,
     #[serde(skip)]
-    entry_pattern: Option<Regex>,
-    #[serde(skip)]
     configured: bool,
 }
 
@@ -69,21 +74,28 @@ pub struct Language {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct WarmUp {
-    /// Sources that hold this text gain from it.
-    pub when: String,
-    /// How many such builds pay for it.
+    /// Sources that match this gain from it.
+    pub when: Pattern,
+    /// How many such builds, for each job, pay for it.
     pub builds: usize,
     #[serde(default)]
     pub files: BTreeMap<String, String>,
     pub command: String,
 }
 
-impl Language {
-    /// Whether a program can start in this source. None if the language has no way to say so.
-    pub fn has_entry_point(&self, source: &str) -> Option<bool> {
-        self.entry_pattern.as_ref().map(|pattern| pattern.is_match(source))
-    }
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Pattern(pub Regex);
 
+impl TryFrom<String> for Pattern {
+    type Error = regex::Error;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Regex::new(&text).map(Self)
+    }
+}
+
+impl Language {
     pub fn is_source(&self, file: &str) -> bool {
         has_extension(file, &self.extensions)
     }
@@ -95,7 +107,8 @@ impl Language {
     fn new(id: String, row: toml::Value, configured: bool) -> Result<Self> {
         let mut language: Self =
             row.try_into().map_err(|error| anyhow!(config::suggesting(error.message())))?;
-        for command in language.build.iter().chain([&language.run]).chain(language.locate.values()) {
+        let others = language.locate.values().chain(language.warm_up.iter().map(|warm_up| &warm_up.command));
+        for command in language.build.iter().chain([&language.run]).chain(others) {
             ensure!(
                 shlex::split(command).is_some_and(|words| !words.is_empty()),
                 "{command:?} is empty or has an open quote"
@@ -105,7 +118,6 @@ impl Language {
             language.time_factor.is_none_or(|factor| (0.01..=100.0).contains(&factor)),
             "time_factor must be from 0.01 to 100"
         );
-        language.entry_pattern = language.entry_point.as_deref().map(Regex::new).transpose()?;
         for extension in language.extensions.iter_mut().chain(&mut language.headers) {
             *extension = extension.trim_start_matches('.').to_owned();
         }
@@ -122,7 +134,7 @@ fn has_extension(file: &str, extensions: &[String]) -> bool {
 }
 
 #[derive(Debug)]
-pub struct Languages(Vec<Language>);
+pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
     pub fn new(config: &Config) -> Result<Self> {
@@ -137,22 +149,26 @@ impl Languages {
         for (id, row) in rows {
             let configured = config.languages.get(&id).is_some_and(|row| row.get("extensions").is_some());
             let place = format!("{}: [languages.{id}]", config.path.display());
-            languages.push(Language::new(id, row, configured).context(place)?);
+            languages.push(Arc::new(Language::new(id, row, configured).context(place)?));
         }
         languages.sort_by_key(|language| !language.configured);
         Ok(Self(languages))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Language> {
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
         self.0.iter()
     }
 
-    pub fn get(&self, id: &str) -> Option<&Language> {
+    pub fn get(&self, id: &str) -> Option<&Arc<Language>> {
         self.iter().find(|language| language.id == id)
     }
 
+    pub fn of_source(&self, source: &Source) -> Option<&Arc<Language>> {
+        if source.main == Source::SCRIPT { self.get("script") } else { self.of(&source.main) }
+    }
+
     /// The language of a source file, by its extension: `.C` is C++, and `.PY` is Python.
-    pub fn of(&self, file: &str) -> Option<&Language> {
+    pub fn of(&self, file: &str) -> Option<&Arc<Language>> {
         let (_, extension) = file.rsplit_once('.')?;
         let exact = self.iter().find(|language| language.extensions.iter().any(|known| known == extension));
         exact.or_else(|| self.iter().find(|language| language.is_source(file)))

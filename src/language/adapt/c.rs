@@ -1,0 +1,48 @@
+//! C and C++ as Visual Studio leaves them.
+
+use super::{Draft, code::Code};
+use crate::text::pattern;
+
+pub fn is_plainly_cpp(text: &str) -> bool {
+    let sign = pattern!(r"(?m)^\s*#\s*include\s*<(\w+|bits/stdc\+\+\.h)>|using\s+namespace\s|std::");
+    Code::new("cpp", text.to_owned()).has(sign)
+}
+
+/// Whether `code` takes in the file `name`, which must then not be compiled a second time.
+pub fn includes(code: &Code, name: &str) -> bool {
+    included(code).any(|(_, file)| file.rsplit('/').next() == name.rsplit('/').next())
+}
+
+fn included(code: &Code) -> impl Iterator<Item = (std::ops::Range<usize>, &str)> {
+    let lines = pattern!(r#"#[ \t]*include[ \t]*"[^"\n]*""#).find_iter(&code.bare);
+    lines.filter_map(|line| Some((line.range(), code.literals(line.range()).next()?)))
+}
+
+pub fn mend(draft: &mut Draft) {
+    let absent = ["stdafx.h", "pch.h"].map(|header| draft.units.iter().all(|(name, _)| name != header).then_some(header));
+    draft.change("ignored a precompiled header of Visual Studio", |code| {
+        let lines = included(code).filter(|(_, file)| absent.contains(&Some(file)));
+        code.edit(lines.map(|(line, _)| (line, "#include <stdio.h>".into())).collect())
+    });
+    draft.change("made a void main return 0", return_from_main);
+    draft.change("read scanf_s as scanf", use_plain_scanf);
+}
+
+fn return_from_main(code: &mut Code) -> bool {
+    let Some(head) = pattern!(r"void\s+main\s*\([^)]*\)\s*\{").find(&code.bare) else { return false };
+    let body = code.until(head.end(), b"");
+    let returns = pattern!(r"return\s*;").find_iter(&code.bare[body.clone()]);
+    let is_in_main = |at: usize| code.enclosing(at).iter().all(|head| !pattern!(r"\[[&=]?[\w,& ]*\]\s*\(").is_match(head));
+    let returns = returns.map(|found| body.start + found.start()..body.start + found.end());
+    let returns = returns.filter(|found| is_in_main(found.start)).map(|found| (found, "return 0;".to_owned()));
+    code.edit([(head.start()..head.start() + 4, "int ".to_owned())].into_iter().chain(returns).collect())
+}
+
+/// `scanf_s` takes a size after each text argument. `scanf` ignores one that comes last.
+fn use_plain_scanf(code: &mut Code) -> bool {
+    let calls = pattern!(r"(scanf_s)\s*\(");
+    let is_safe = |call: regex::Match| {
+        code.literals(code.until(call.end(), b",")).all(|format| !pattern!(r"%\d*[cs\[].*%").is_match(format))
+    };
+    !code.has(pattern!(r"define\s+scanf_s")) && calls.find_iter(&code.bare).all(is_safe) && code.replace(calls, "scanf")
+}

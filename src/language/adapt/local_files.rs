@@ -1,0 +1,117 @@
+//! Programs that still read `input.txt`, or write `output.txt`, as they did on their author's machine.
+
+use std::ops::Range;
+
+use regex::Regex;
+
+use super::{Draft, OUTPUT_FILE, code::Code};
+use crate::{language::SourceFile, text::pattern};
+
+/// A call that opens a file by name.
+struct Opening {
+    /// Its first argument.
+    path: Range<usize>,
+    /// That argument's strings, joined.
+    name: String,
+    writes: bool,
+    /// Whether it takes the place of a standard stream.
+    is_standard: bool,
+    /// Whether the author has seen to it that a judge doesn't reach it.
+    is_guarded: bool,
+}
+
+pub fn redirect(draft: &mut Draft, provided: &[SourceFile]) {
+    for index in 0..draft.units.len() {
+        let code = &draft.units[index].1;
+        let openings: Vec<Opening> = openings(code).collect();
+        // A file that is both written and read is the program's own.
+        let is_own = |one: &Opening| openings.iter().any(|other| other.name == one.name && other.writes != one.writes);
+        let is_provided = |one: &Opening| provided.iter().any(|file| one.name.ends_with(&file.name));
+        let written = openings.iter().filter(|opening| opening.writes).count();
+        let reads_stdin = code.has(pattern!(
+            r"(?i)stdin|(?-u:\b)(scanf|getchar|input|readln|readLine)\s*\(|(?-u:\b)cin\s*>>|System\.in|Console\.Read"
+        ));
+
+        let (mut edits, mut notes) = (Vec::new(), Vec::new());
+        for opening in openings.iter().filter(|opening| !is_own(opening) && !is_provided(opening)) {
+            let base = opening.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            let is_near = !opening.name.starts_with('/') && !opening.name.contains("..");
+            let is_text = is_near && pattern!(r"(?i)\.(txt|in|inp|out|dat)\z").is_match(base);
+            let (target, stream) = if opening.writes {
+                let is_output = is_near && pattern!(r"(?i)out|answer|result").is_match(base);
+                ((opening.is_standard || is_output || (is_text && written == 1)).then_some(OUTPUT_FILE), "output")
+            } else {
+                let is_input = pattern!(r"(?i)input|stdin|\Ain\d*\.txt\z").is_match(base);
+                ((opening.is_standard || is_input || (is_text && !reads_stdin)).then_some("/dev/stdin"), "input")
+            };
+            let Some(target) = target else { continue };
+            edits.push((opening.path.clone(), format!("\"{target}\"")));
+            draft.prepared.writes_file |= opening.writes;
+            if !opening.is_guarded {
+                let verb = if opening.writes { "wrote" } else { "read" };
+                let shown = if base == "stdin" { &opening.name } else { base };
+                let shown = crate::text::clip(&crate::text::escape_line(shown), 1, 60);
+                notes.push(format!("{verb} {shown} in place of standard {stream}"));
+            }
+        }
+        draft.units[index].1.edit(edits);
+        notes.into_iter().for_each(|note| draft.note(note));
+    }
+}
+
+fn openers() -> &'static Regex {
+    pattern!(
+        r"(?x)(?-u:\b)(?:
+            (?P<reads> ifstream(?:\s+\w+)? | FileInputStream | FileReader | readFileSync | readFile | createReadStream
+                | StreamReader | ReadAll(?:Lines|Text) | OpenText | read_to_string | ReadFile | os\.Open )
+          | (?P<writes> ofstream(?:\s+\w+)? | FileOutputStream | FileWriter | PrintWriter | PrintStream | writeFileSync
+                | StreamWriter | WriteAll(?:Lines|Text) | os\.Create | File::create )
+          | f?open | freopen | fstream\s+\w+ | File | Paths\.get | Path\.of | Path
+        )\s*\( | (?P<labelled> contentsOfFile\s*: ) | (?P<secure> f(?:re)?open_s\s*\([^,]*, )"
+    )
+}
+
+fn openings(code: &Code) -> impl Iterator<Item = Opening> {
+    let probes = code.has(pattern!(r"(?i)(?-u:\b)(exists\w*|isfile|access)\s*\(|if\s*\(\s*fopen|ONLINE_JUDGE"));
+    openers().captures_iter(&code.bare).take(100).filter_map(move |found| {
+        let call = found.get_match();
+        let (path, arguments) = (code.until(call.end(), b","), code.until(call.end(), b""));
+        let before = code.bare[..call.start()].rsplit(['\n', ';']).next()?;
+        let strings = strings_of(code, path.clone());
+        let is_probe = pattern!(r"if\s*\(\s*\z").is_match(before) && call.as_str().starts_with("fopen");
+        let is_stream = |name: &&str| name.starts_with("/dev/") || name.starts_with("/proc/");
+        if strings.iter().all(is_stream) || is_probe || has_fallback(code, call.start()) || openers().is_match(&code.bare[path.clone()]) {
+            return None;
+        }
+        let name: String = strings.iter().filter(|name| !is_stream(name)).copied().collect();
+        let line = format!("{before}{}", &code.bare[call.start()..arguments.end]);
+        let rebinds = pattern!(r"(?i)std(in|out)\s*(=|\z)|\.Set(In|Out)\s*\(").captures(line.trim_end());
+        let stream = rebinds.and_then(|found| Some(found.get(1).or(found.get(2))?.as_str().to_lowercase()));
+        let writes = match (&stream, code.literals(path.end..arguments.end).next()) {
+            (Some(stream), _) => stream == "out",
+            _ if found.name("reads").or(found.name("writes")).is_some() => found.name("writes").is_some(),
+            (_, Some(mode)) if mode.len() <= 3 => mode.starts_with(['w', 'a', 'x']),
+            _ => pattern!(r"(?i)\.out\z|out[^/\\]*\z").is_match(&name),
+        };
+        let conditions = pattern!(r"#[ \t]*(if|endif)").captures_iter(&code.bare[..call.start()]);
+        let is_conditional = conditions.map(|found| if &found[1] == "if" { 1 } else { -1 }).sum::<i32>() > 0;
+        let is_guarded = probes || is_conditional || strings.iter().any(is_stream);
+        Some(Opening { path, name, writes, is_standard: stream.is_some(), is_guarded })
+    })
+}
+
+/// The strings in an argument or, if it is a bare name, in what that name is set to.
+fn strings_of(code: &Code, argument: Range<usize>) -> Vec<&str> {
+    let name = code.bare[argument.clone()].trim().trim_end_matches(".c_str()");
+    let is_name = pattern!(r"\A[A-Za-z_]\w{0,60}\z").is_match(name);
+    let set = is_name.then(|| Regex::new(&format!(r"(?-u:\b){name}\s*(:[^=\n]*)?=\s*|define\s+{name}\s")).ok()).flatten();
+    let value = set.and_then(|set| set.find(&code.bare)).map(|found| code.until(found.end(), b";\n"));
+    code.literals(value.unwrap_or(argument)).collect()
+}
+
+/// Python's `try: open(...) except: ...`, which finds standard input by itself.
+fn has_fallback(code: &Code, at: usize) -> bool {
+    let earlier = code.bare[..at].rsplit('\n').take(2).any(|line| line.trim_start().starts_with("try:"));
+    let mut later = code.bare[at..].lines().take(5).skip_while(|line| !line.trim_start().starts_with("except"));
+    earlier && later.next().is_some()
+}

@@ -1,0 +1,298 @@
+//! Building a prepared source in the sandbox, once, and keeping the result.
+
+use std::{
+    collections::HashMap,
+    fs, io,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+
+use super::{Adapting, Language, Languages, Prepared, Source, SourceFile, Unbuilt, adapt, toolchain::Toolchain};
+use crate::{
+    cache::Cache,
+    digest::Digest,
+    exec::{Command, Exit, Finished, Limit, Limits, Role, Slot, machine},
+    text,
+    units::Bytes,
+};
+
+const BUILD_TIME: Duration = Duration::from_secs(60);
+const BUILD_LIMITS: Limits = Limits {
+    cpu: BUILD_TIME,
+    wall: BUILD_TIME,
+    memory: Bytes::mib(2048),
+    output: Bytes::mib(16),
+    scratch: Bytes::mib(512),
+};
+/// A build that failed leaves only this file, with the compiler's message.
+const REJECTED: &str = "gavel-rejected";
+
+pub struct Builder {
+    pub languages: Languages,
+    /// None if there is to be no cache.
+    pub cache: Option<Cache>,
+    /// Holds what the cache can't.
+    spare: Cache,
+    /// The name of the sandbox, since a build without one may have read anything.
+    sandbox: &'static str,
+    tools: HashMap<String, Tools>,
+}
+
+/// What is found out about a language, each part when it is first needed.
+#[derive(Default)]
+struct Tools {
+    toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
+    /// Why even `hello` does not work.
+    fault: OnceLock<Option<String>>,
+    warm: OnceLock<PathBuf>,
+}
+
+/// Something that can be run.
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// What it was built from, without the files' contents.
+    pub prepared: Arc<Prepared>,
+    /// Covers the source, the toolchain and the language's whole row.
+    pub key: Digest,
+    folder: PathBuf,
+    toolchain: Arc<Toolchain>,
+}
+
+impl Builder {
+    pub fn new(languages: Languages, cache: Option<Cache>, spare: Cache, sandbox: &'static str) -> Self {
+        let tools = languages.iter().map(|language| (language.id.clone(), Tools::default())).collect();
+        Self { languages, cache, spare, sandbox, tools }
+    }
+
+    /// The first of the ways to read `source` that builds. If none does, why the first did not.
+    pub fn build(&self, slot: &mut Slot, source: &Source, adapting: Adapting) -> Result<Program, Unbuilt> {
+        let mut first_error = None;
+        for prepared in self.prepare(source, adapting)? {
+            let language = prepared.language.clone();
+            match self.compile(slot, prepared) {
+                Err(error @ Unbuilt::Rejected { log: Some(_), .. }) => {
+                    self.vouch(slot, &language)?;
+                    first_error.get_or_insert(error);
+                }
+                Err(Unbuilt::Unsupported(_)) if first_error.is_some() => {}
+                result => return result,
+            }
+        }
+        Err(first_error.unwrap_or(Unbuilt::rejected("it holds nothing to build")))
+    }
+
+    /// Fails unless a right program in this language can be built and run. Before a contestant is
+    /// blamed for a failure that a broken toolchain would also cause, this is asked.
+    pub fn vouch(&self, slot: &mut Slot, language: &Arc<Language>) -> Result<(), Unbuilt> {
+        let toolchain = self.toolchain(language)?;
+        let fault = self.tools[&language.id].fault.get_or_init(|| {
+            let (hello, extension) = language.hello.as_ref().zip(language.extensions.first())?;
+            let source = Source::single(&format!("hello.{extension}"), hello.clone().into());
+            let mut attempt = || -> Result<(), Unbuilt> {
+                let prepared = adapt::prepare(&source, language, &self.languages, Adapting::default())?.remove(0);
+                let command = self.compile(slot, prepared)?.command(Bytes::mib(256));
+                slot.clean()?;
+                let ran = slot.run(&command, BUILD_LIMITS, io::empty())?;
+                let greeted = ran.measurement.succeeded() && ran.output.head.trim_ascii() == b"hello";
+                greeted.then_some(()).ok_or(Unbuilt::Fault(format!("it {}: {}", ran.measurement.describe(), log(&ran))))
+            };
+            attempt().err().map(|error| error.to_string())
+        });
+        let fault = match fault {
+            Some(fault) => format!(
+                "the {0} toolchain fails on a right program; if it needs more folders, list them as `read` \
+                 under [languages.{0}] in gavel.toml. {1}",
+                language.id,
+                text::clip(fault, 6, 600)
+            ),
+            None if toolchain.has_changed() => format!("the {} toolchain changed or vanished during the run", language.id),
+            None => return Ok(()),
+        };
+        Err(Unbuilt::Fault(fault))
+    }
+
+    /// The languages whose shared work would pay for itself over these builds. What is already in
+    /// the cache is taken up at once.
+    pub fn worth_warming<'a>(&self, builds: impl Iterator<Item = (Source, Adapting<'a>)>, jobs: usize) -> Vec<Arc<Language>> {
+        let mut gains: HashMap<String, (Arc<Language>, usize)> = HashMap::new();
+        for (source, adapting) in builds {
+            if let Some(prepared) = self.prepare(&source, adapting).ok().and_then(|ways| ways.into_iter().next())
+                && prepared.gains_from_warming()
+                && self.key(&prepared).is_ok_and(|key| !self.caches().any(|cache| cache.has(key)))
+            {
+                gains.entry(prepared.language.id.clone()).or_insert((prepared.language, 0)).1 += 1;
+            }
+        }
+        let pays = |(language, builds): &(Arc<Language>, usize)| {
+            let found = self.warm_key(language).ok().and_then(|key| self.kept(key));
+            let is_warm = found.map(|folder| self.tools[&language.id].warm.set(folder)).is_some();
+            !is_warm && language.warm_up.as_ref().is_some_and(|warm_up| *builds >= warm_up.builds * jobs)
+        };
+        gains.into_values().filter(pays).map(|(language, _)| language).collect()
+    }
+
+    /// Does a language's shared work. Builds never wait for it, and lose only time if it fails.
+    pub fn warm(&self, slot: &mut Slot, language: &Language) -> Option<()> {
+        let (warm_up, key) = (language.warm_up.as_ref()?, self.warm_key(language).ok()?);
+        let files = warm_up.files.iter().map(|(name, text)| SourceFile { name: name.clone(), bytes: text.clone().into() });
+        SourceFile::write_all(&files.collect::<Vec<_>>(), slot.clean().ok()?).ok()?;
+        let own_flags = language.build.as_deref().and_then(shlex::split)?.into_iter().skip(1);
+        let own_flags: Vec<String> = own_flags.take_while(|word| !word.contains('{')).collect();
+        let words = expand(&warm_up.command, &[], &[("{flags}", &own_flags)]);
+        let command = command(language, &*self.toolchain(language).ok()?, words, &[], Role::Builder);
+        slot.run(&command, BUILD_LIMITS, io::empty()).ok().filter(|ran| ran.measurement.succeeded())?;
+        self.tools[&language.id].warm.set(self.keep(key, slot.scratch()).ok()?).ok()
+    }
+
+    /// The language that `source` is in, or the one that stands in for it.
+    pub fn language_of(&self, source: &Source) -> Option<&Arc<Language>> {
+        let own = self.languages.of_source(source)?;
+        let fallback = own.fallback.as_ref().and_then(|id| self.languages.get(id));
+        let is_there = |language: &&Arc<Language>| self.toolchain(language).is_ok();
+        fallback.filter(|fallback| !is_there(&own) && is_there(fallback)).or(Some(own))
+    }
+
+    pub fn kept(&self, key: Digest) -> Option<PathBuf> {
+        self.caches().find_map(|cache| cache.folder(key))
+    }
+
+    /// Keeps a copy of `folder` at least until the end of the run.
+    pub fn keep(&self, key: Digest, folder: &Path) -> Result<PathBuf> {
+        let cached = self.cache.as_ref().and_then(|cache| cache.keep_folder(key, folder).ok());
+        cached
+            .map_or_else(|| self.spare.keep_folder(key, folder), Ok)
+            .context("cannot write in the temporary folder; free some space or set TMPDIR")
+    }
+
+    fn caches(&self) -> impl Iterator<Item = &Cache> {
+        self.cache.iter().chain([&self.spare])
+    }
+
+    fn prepare(&self, source: &Source, adapting: Adapting) -> Result<Vec<Prepared>, Unbuilt> {
+        let unknown = || Unbuilt::Unsupported("its language is unknown; add one in gavel.toml".into());
+        adapt::prepare(source, self.language_of(source).ok_or_else(unknown)?, &self.languages, adapting)
+    }
+
+    fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, Unbuilt> {
+        let found = self.tools[&language.id].toolchain.get_or_init(|| Toolchain::find(language).map(Arc::new));
+        found.clone().map_err(Unbuilt::Unsupported)
+    }
+
+    fn warm_key(&self, language: &Language) -> Result<Digest, Unbuilt> {
+        Ok(Digest::of((format!("{language:?}"), self.toolchain(language)?.identity, self.sandbox)))
+    }
+
+    fn key(&self, prepared: &Prepared) -> Result<Digest, Unbuilt> {
+        let Prepared { language, files, sources, main, entry, flags, .. } = prepared;
+        Ok(Digest::of((self.warm_key(language)?, files, sources, main, entry, flags)))
+    }
+
+    fn compile(&self, slot: &mut Slot, mut prepared: Prepared) -> Result<Program, Unbuilt> {
+        let (key, toolchain) = (self.key(&prepared)?, self.toolchain(&prepared.language)?);
+        let folder = match self.kept(key) {
+            Some(folder) => folder,
+            None => {
+                self.run_compiler(slot, &prepared, &toolchain)?;
+                self.keep(key, slot.scratch())?
+            }
+        };
+        if let Ok(log) = fs::read(folder.join(REJECTED)) {
+            let log = prepared.with_own_names(&String::from_utf8_lossy(&log));
+            return Err(Unbuilt::Rejected { message: "it does not compile".into(), log: Some(text::clip(&log, 30, 3000)) });
+        }
+        prepared.files.clear();
+        Ok(Program { prepared: Arc::new(prepared), key, folder, toolchain })
+    }
+
+    /// Leaves in the scratch folder what is to be kept.
+    fn run_compiler(&self, slot: &mut Slot, prepared: &Prepared, toolchain: &Toolchain) -> Result<(), Unbuilt> {
+        let language = &prepared.language;
+        SourceFile::write_all(&prepared.files, slot.clean()?)?;
+        let Some(build) = &language.build else { return Ok(()) };
+        let warm = self.tools[&language.id].warm.get().filter(|_| prepared.gains_from_warming());
+        let scratch = slot.scratch().to_string_lossy().into_owned();
+        let mut values = placeholders(prepared, &scratch, BUILD_LIMITS.memory);
+        values.push(("{warm}", warm.map_or(".".into(), |folder| folder.to_string_lossy().into_owned())));
+        let link = if toolchain.links_statically(language) { vec!["-static".into()] } else { Vec::new() };
+        let mut words = expand(build, &values, &[("{sources}", &prepared.sources), ("{static}", &link)]);
+        words.extend(prepared.flags.iter().cloned());
+        let mut command = command(language, toolchain, words, &values, Role::Builder);
+        command.reads.extend(warm.cloned());
+
+        let ran = slot.run(&command, BUILD_LIMITS, io::empty())?;
+        let ending = format!("the compiler {}", ran.measurement.describe());
+        match ran.measurement.met {
+            None if ran.measurement.succeeded() => Ok(()),
+            None if ran.measurement.exit == Exit::KILLED => Err(Unbuilt::Fault(ending)),
+            Some(Limit::Starved) => Err(Unbuilt::Fault(ending)),
+            Some(_) => Err(Unbuilt::rejected(ending)),
+            None => {
+                let log = log(&ran).replace(&format!("{scratch}/"), "");
+                if log.contains("No space left on device") && machine::disk_lacks(slot.scratch(), BUILD_LIMITS.scratch) {
+                    return Err(Unbuilt::Fault("the disk that holds the temporary folder is full; set TMPDIR".into()));
+                }
+                Ok(SourceFile::write_all(&[SourceFile { name: REJECTED.into(), bytes: log.into() }], slot.clean()?)?)
+            }
+        }
+    }
+}
+
+impl Program {
+    pub fn language(&self) -> &Arc<Language> {
+        &self.prepared.language
+    }
+
+    /// How to run it with a heap of `memory`.
+    pub fn command(&self, memory: Bytes) -> Command {
+        let language = self.language();
+        let values = placeholders(&self.prepared, &self.folder.to_string_lossy(), memory);
+        let role = if language.children { Role::Family } else { Role::Single };
+        let mut command = command(language, &self.toolchain, expand(&language.run, &values, &[]), &values, role);
+        command.reads.push(self.folder.clone());
+        command.returns = self.prepared.returns;
+        command
+    }
+
+    /// What it printed, naming files as their author knows them.
+    pub fn with_own_names(&self, printed: &str) -> String {
+        self.prepared.with_own_names(&printed.replace(&format!("{}/", self.folder.display()), ""))
+    }
+}
+
+fn placeholders(prepared: &Prepared, folder: &str, memory: Bytes) -> Vec<(&'static str, String)> {
+    // The least heap that a JVM starts with, and the largest stack that it takes.
+    let (heap, stack) = (memory.as_mib().max(8), memory.as_mib().clamp(1, 1024));
+    vec![
+        ("{memory_mib}", heap.to_string()),
+        ("{stack_mib}", stack.to_string()),
+        ("{stack_kib}", (stack * 1024).to_string()),
+        ("{dir}", folder.to_owned()),
+        ("{entry}", prepared.entry.clone()),
+        ("{main}", prepared.main.clone()),
+    ]
+}
+
+/// Splits first and fills in after, so that no name can become two words.
+fn expand(template: &str, values: &[(&str, String)], lists: &[(&str, &Vec<String>)]) -> Vec<String> {
+    let words = shlex::split(template).unwrap_or_default().into_iter();
+    let list = |word: &str| lists.iter().find(|(name, _)| *name == word).map(|(_, list)| list.to_vec());
+    words.flat_map(|word| list(&word).unwrap_or_else(|| vec![fill(&word, values)])).collect()
+}
+
+fn fill(template: &str, values: &[(&str, String)]) -> String {
+    let used = values.iter().filter(|(name, _)| template.contains(name));
+    used.fold(template.to_owned(), |text, (name, value)| text.replace(name, value))
+}
+
+fn command(language: &Language, toolchain: &Toolchain, words: Vec<String>, values: &[(&str, String)], role: Role) -> Command {
+    let mut env: Vec<_> = language.env.iter().map(|(name, value)| (name.clone(), fill(value, values))).collect();
+    env.push(("PATH".into(), toolchain.path.clone()));
+    Command { argv: toolchain.resolve(words), env, reads: toolchain.reads.clone(), role, returns: false }
+}
+
+fn log(ran: &Finished) -> String {
+    text::show(&[&ran.errors.head[..], &ran.output.head].concat())
+}

@@ -1,0 +1,22 @@
+;import("fs").then(function gavelDriver(fs) {
+  // From the start, whatever the solution's own code has read.
+  const input = Buffer.alloc(fs.fstatSync(0).size);
+  fs.readSync(0, input, 0, input.length, 0);
+  const tokens = input.toString().split("\n");
+  let at = 0;
+
+  const read = (kind) => {
+    if (kind === "string") return Buffer.from(read("int[]")).toString();
+    const token = tokens[at++];
+    if (kind.endsWith("[]")) return Array.from({ length: +token }, () => read(kind.slice(0, -2)));
+    if (kind === "bool") return token === "1";
+    return kind === "long" && !Number.isSafeInteger(+token) ? BigInt(token) : +token;
+  };
+  const json = (value) => {
+    if (Array.isArray(value) || ArrayBuffer.isView(value)) return `[${Array.from(value, json)}]`;
+    return typeof value === "bigint" || typeof value === "number" ? `${value}` : JSON.stringify(value) || "null";
+  };
+
+  const kinds = "$TYPES".split(", ").filter((kind) => kind);
+  fs.writeFileSync(3, json($NAME(...kinds.map(read))));
+});

@@ -1,0 +1,141 @@
+//! Finding a language's programs: where they really are, what they read, and which version they are.
+
+use std::{
+    collections::BTreeMap,
+    env, fs,
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
+
+use super::Language;
+use crate::{digest::Digest, exec::machine};
+
+const SYSTEM_PATH: [&str; 2] = ["/usr/bin", "/bin"];
+/// Folders that hold programs, and a person's data beside them.
+const MIXED_PREFIXES: [&str; 4] = [".local", ".cargo", "go", "local"];
+
+#[derive(Debug)]
+pub struct Toolchain {
+    programs: BTreeMap<String, PathBuf>,
+    pub reads: Vec<PathBuf>,
+    /// `PATH` for its programs.
+    pub path: String,
+    /// Changes when any of it is replaced.
+    pub identity: Digest,
+    stamps: Digest,
+    is_static: OnceLock<bool>,
+}
+
+impl Toolchain {
+    /// The error says what is missing, and how to get it.
+    pub fn find(language: &Language) -> Result<Self, String> {
+        let commands = language.build.iter().chain([&language.run]);
+        let first_words = commands.filter_map(|command| shlex::split(command)?.into_iter().next());
+        let needed = first_words.filter(|word| !word.contains('{') && !word.starts_with("./"));
+        let mut programs = BTreeMap::new();
+        for name in needed.chain(language.needs.iter().cloned()) {
+            if !programs.contains_key(&name) {
+                let cure = language.install.as_deref().unwrap_or("install it");
+                let found = find_program(&name, language).ok_or(format!("{name} was not found on PATH; {cure}"))?;
+                programs.insert(name, found);
+            }
+        }
+        programs.extend(language.wants.iter().filter_map(|name| Some((name.clone(), find_program(name, language)?))));
+
+        let real: Vec<PathBuf> = programs.values().filter_map(|program| program.canonicalize().ok()).collect();
+        let homes = programs.values().chain(&real).flat_map(|program| folders_of(program));
+        let mut reads: Vec<PathBuf> = homes.chain(language.read.iter().cloned()).collect();
+        reads.sort();
+        reads.dedup();
+        let folders = programs.values().filter_map(|program| program.parent()?.to_str());
+        let path: Vec<&str> = folders.filter(|folder| !SYSTEM_PATH.contains(folder)).chain(SYSTEM_PATH).collect();
+        // The loader's cache is rewritten whenever a system library is.
+        let identity = Digest::of((stamps(&programs), stamp(Path::new("/etc/ld.so.cache"))));
+        Ok(Self { path: path.join(":"), stamps: stamps(&programs), programs, reads, identity, is_static: OnceLock::new() })
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.stamps != stamps(&self.programs)
+    }
+
+    /// Whether its compiler has the archives for it. Some distributions package them apart.
+    pub fn links_statically(&self, language: &Language) -> bool {
+        let build = language.build.as_deref().filter(|build| build.contains("{static}"));
+        let Some(compiler) = build.and_then(shlex::split).map(|words| self.resolve(words).remove(0)) else {
+            return false;
+        };
+        let has = |archive: &str| {
+            let question = [compiler.clone(), format!("-print-file-name={archive}")];
+            machine::ask(&question, Path::new("/usr/bin")).is_some_and(|answer| answer.starts_with('/'))
+        };
+        *self.is_static.get_or_init(|| has("libc.a") && (language.syntax == "c" || has("libstdc++.a")))
+    }
+
+    /// `argv`, with the full path of its program.
+    pub fn resolve(&self, mut argv: Vec<String>) -> Vec<String> {
+        if let Some(program) = self.programs.get(&argv[0]) {
+            argv[0] = program.to_string_lossy().into_owned();
+        }
+        argv
+    }
+}
+
+fn stamps(programs: &BTreeMap<String, PathBuf>) -> Digest {
+    Digest::of(programs.values().map(|program| stamp(program)).collect::<Vec<_>>())
+}
+
+fn stamp(file: &Path) -> Option<(PathBuf, u64, i64, i64)> {
+    let about = fs::metadata(file).ok()?;
+    Some((file.canonicalize().ok()?, about.len(), about.mtime(), about.mtime_nsec()))
+}
+
+fn find_program(name: &str, language: &Language) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.join(":").into());
+    // A relative folder on PATH could lead into a submission.
+    let candidates = env::split_paths(&path).map(|folder| folder.join(name)).filter(|file| file.is_absolute());
+    candidates.filter(|file| is_program(file)).find_map(|file| see_through(&file, language.locate.get(name)))
+}
+
+fn is_program(file: &Path) -> bool {
+    fs::metadata(file).is_ok_and(|about| about.is_file() && about.mode() & 0o111 != 0)
+}
+
+/// The program behind a version manager's shim, which is slow and needs the user's home.
+fn see_through(file: &Path, locate: Option<&String>) -> Option<PathBuf> {
+    let (name, folder, real) = (file.file_name()?.to_str()?, file.parent()?, file.canonicalize().ok()?);
+    if real.ends_with("ccache") {
+        return None;
+    }
+    let is_itself = real.starts_with("/usr/bin") || real.starts_with("/usr/lib");
+    let question = match locate {
+        _ if is_itself && real.file_name()?.to_str()?.starts_with(name) => None,
+        Some(command) => shlex::split(command),
+        // `~/.rbenv/shims/ruby` belongs to `rbenv`, and all such managers answer `which`.
+        None if folder.ends_with("shims") => {
+            let manager = folder.parent()?.file_name()?.to_str()?.trim_start_matches('.');
+            Some(vec![manager.into(), "which".into(), name.into()])
+        }
+        None => None,
+    };
+    let Some(question) = question else { return Some(file.to_owned()) };
+    let answer = machine::ask(&question, folder).map(|answer| PathBuf::from(answer.trim()));
+    let found = answer.map(|answer| if answer.is_dir() { answer.join("bin").join(name) } else { answer });
+    found.filter(|found| is_program(found)).or_else(|| locate.is_none().then(|| file.to_owned()))
+}
+
+/// What a program is likely to read: the prefix that it was installed under.
+fn folders_of(program: &Path) -> Vec<PathBuf> {
+    // Homebrew's packages link to one another.
+    if let Some(cellar) = program.ancestors().find(|folder| folder.ends_with("Cellar")) {
+        return vec![cellar.to_owned(), cellar.with_file_name("opt"), cellar.with_file_name("lib")];
+    }
+    match program.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent) {
+        Some(prefix) if prefix.parent().is_none() => Vec::new(),
+        Some(prefix) if MIXED_PREFIXES.iter().any(|name| prefix.ends_with(name)) && !prefix.join("VERSION").exists() => {
+            ["bin", "lib", "libexec", "include"].map(|part| prefix.join(part)).into()
+        }
+        Some(prefix) => vec![prefix.to_owned()],
+        None => program.parent().into_iter().map(Path::to_owned).collect(),
+    }
+}
