@@ -7,6 +7,7 @@ mod digest;
 mod event;
 mod exec;
 mod language;
+mod problem;
 mod puzzle;
 mod results;
 mod signature;

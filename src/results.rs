@@ -149,6 +149,9 @@ pub struct CaseResult {
     pub memory_kib: u64,
     /// gavel's own words, never a program's or a case's.
     pub message: Option<String>,
+    /// What the checker gave, where it gives points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
     #[serde(default)]
     pub input_bytes: u64,
     /// Taken from the cache, not run this time.

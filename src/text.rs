@@ -5,6 +5,7 @@ use std::{borrow::Cow, fmt::Write, fs, io::Read, path::Path};
 use anyhow::{Context, Result, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::units::Bytes;
 
@@ -68,6 +69,15 @@ pub fn decode(bytes: &[u8]) -> String {
         text.replace("\r\n", "\n")
     } else {
         text.replace('\r', "\n")
+    }
+}
+
+/// A file's name as text, whichever system wrote it: CP949 is decoded, and Hangul is composed.
+pub fn file_name(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(name) if name.is_ascii() => name.to_owned(),
+        Ok(name) => name.nfc().collect(),
+        Err(_) => bytes.split(|&byte| byte == b'/').map(decode).collect::<Vec<_>>().join("/").nfc().collect(),
     }
 }
 

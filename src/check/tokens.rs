@@ -42,7 +42,7 @@ fn skip_identical(answer: &mut Stream, output: &mut Stream) -> io::Result<()> {
 }
 
 /// False if the white space differs in a way that matters.
-fn skip_spaces(spacing: Spacing, answer: &mut Stream, output: &mut Stream) -> io::Result<bool> {
+fn skip_spaces<'a>(spacing: Spacing, answer: &mut Stream<'a>, output: &mut Stream<'a>) -> io::Result<bool> {
     if spacing == Spacing::Any {
         for stream in [answer, output] {
             while let count @ 1.. = stream.peek(1)?.iter().take_while(|&&byte| is_space(byte)).count() {

@@ -5,12 +5,13 @@ use std::{
     io::{Read, Write},
     os::unix::fs::OpenOptionsExt,
     path::Path,
+    sync::Arc,
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
-use super::{Languages, adapt::has_entry_point};
+use super::{Language, Languages, adapt::has_entry_point};
 use crate::units::Bytes;
 
 /// The most that a problem's program, or a folder of files that it provides, may hold.
@@ -82,11 +83,15 @@ impl Source {
         Self { main: name.to_owned(), files: vec![SourceFile { name: name.to_owned(), bytes }] }
     }
 
-    /// One of a problem's own programs: a file, with the headers beside it, or a folder.
-    pub fn read(path: &Path, languages: &Languages) -> Result<Self> {
+    /// One of a problem's own programs: a file, with the headers beside it, or a folder, which
+    /// starts in `entry` if that is one of its files.
+    pub fn read(path: &Path, entry: Option<&str>, languages: &Languages) -> Result<Self> {
         let mut files = SourceFile::read_all(path)?;
         if path.is_dir() {
-            let main = main_of(&files, languages).with_context(|| path.display().to_string())?;
+            let main = match entry.filter(|entry| files.iter().any(|file| file.name == *entry)) {
+                Some(entry) => entry.to_owned(),
+                None => main_of(&files, languages).with_context(|| path.display().to_string())?,
+            };
             return Ok(Self { main, files });
         }
         let file = files.pop().with_context(|| format!("{} is not a regular file", path.display()))?;
@@ -118,11 +123,13 @@ pub(super) fn main_of(files: &[SourceFile], languages: &Languages) -> Result<Str
         return Ok(Source::SCRIPT.into());
     }
     let sources: Vec<_> = files.iter().filter_map(|file| Some((file, languages.of(&file.name)?))).collect();
-    ensure!(!sources.is_empty(), "it holds no source file in a known language");
-    let rank = |&&(file, language): &&(&SourceFile, _)| {
+    if sources.is_empty() {
+        return Ok(files.first().context("the folder is empty")?.name.clone());
+    }
+    let rank = |&(file, language): &(&SourceFile, &Arc<Language>)| {
         (has_entry_point(language, &file.bytes), file.stem() == "__main__", file.stem().eq_ignore_ascii_case("main"))
     };
-    let best = sources.iter().map(|source| rank(&source)).max();
+    let best = sources.iter().map(rank).max();
     match sources.iter().filter(|source| Some(rank(source)) == best).collect::<Vec<_>>()[..] {
         [(file, _)] => Ok(file.name.clone()),
         // The compiler gets them all, and will say what is wrong.

@@ -1,0 +1,131 @@
+//! The problems that can be named: those in the user's folder, then those in the binary.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use include_dir::{Dir, include_dir};
+
+use super::{Problem, examples::visible, kattis, native};
+use crate::{exec::Temp, text};
+
+static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
+
+pub struct Catalog {
+    folder: PathBuf,
+    /// Of two that go by one name, the earlier is meant.
+    pub entries: Vec<Entry>,
+}
+
+/// A problem that has not been read yet.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub id: String,
+    /// Its title and its aliases.
+    pub names: Vec<String>,
+    /// None if it is bundled.
+    pub folder: Option<PathBuf>,
+    /// Whether its settings could not be parsed, so that its other names are unknown.
+    pub is_broken: bool,
+}
+
+impl Catalog {
+    /// `given` is the folder of problems, if the user named one.
+    pub fn new(given: Option<&Path>) -> Result<Self> {
+        let folder = given.unwrap_or(Path::new("problems"));
+        ensure!(given.is_none() || folder.is_dir(), "--problems {} is not a folder", folder.display());
+        let mut catalog = Self { folder: folder.to_owned(), entries: Vec::new() };
+        for bundled in BUNDLED.dirs() {
+            let settings = bundled.get_file(bundled.path().join(native::SETTINGS)).and_then(|file| file.contents_utf8());
+            let (id, names) = (bundled.path().to_string_lossy().into_owned(), settings.and_then(names_in));
+            catalog.entries.push(Entry { id, names: names.unwrap_or_default(), folder: None, is_broken: false });
+        }
+        let inside = visible(folder)?.into_iter().map(|(_, path)| path);
+        let own: Vec<PathBuf> = if is_problem(folder) { vec![folder.to_owned()] } else { inside.filter(|path| path.is_dir()).collect() };
+        own.iter().rev().for_each(|folder| drop(catalog.add(folder)));
+        Ok(catalog)
+    }
+
+    /// The problem that `name` stands for: an id, a folder, or an alias.
+    pub fn find(&mut self, name: &Path) -> Result<Entry> {
+        let text = text::file_name(name.as_os_str().as_encoded_bytes());
+        match self.entries.iter().find(|entry| entry.id == text) {
+            Some(entry) if entry.folder.is_some() || !is_problem(name) => return Ok(entry.clone()),
+            _ if name.is_dir() => return Ok(self.add(name)),
+            _ => {}
+        }
+        if let Some(entry) = self.entries.iter().find(|entry| entry.names.contains(&text)) {
+            return Ok(entry.clone());
+        }
+        let ids = self.entries.iter().map(|entry| entry.id.as_str());
+        let cure = match text::nearest(&text, ids.clone()) {
+            Some(id) => format!("did you mean {id}?"),
+            None => format!("give a folder, or one of {}", ids.take(12).collect::<Vec<_>>().join(", ")),
+        };
+        bail!("there is no problem {text:?} in {} or among the bundled ones; {cure}", self.folder.display())
+    }
+
+    /// The problems that `names` stand for or, with none, all of the user's own.
+    pub fn choose(&mut self, names: &[PathBuf]) -> Result<Vec<Entry>> {
+        if !names.is_empty() {
+            return names.iter().map(|name| self.find(name)).collect();
+        }
+        let own: Vec<Entry> = self.entries.iter().filter(|entry| entry.folder.is_some()).cloned().collect();
+        ensure!(
+            !own.is_empty(),
+            "there are no problems in {}; name one, give --problems DIR, or make one with `gavel init`",
+            self.folder.display()
+        );
+        Ok(own)
+    }
+
+    /// The folders that hold the user's answers.
+    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.entries.iter().filter_map(|entry| entry.folder.clone()).chain([self.folder.clone()])
+    }
+
+    /// Puts the problem in `folder` first, in place of any with its id.
+    fn add(&mut self, folder: &Path) -> Entry {
+        let whole = if folder.file_name().is_some() { folder.to_owned() } else { folder.canonicalize().unwrap_or_default() };
+        let id = text::file_name(whole.file_name().unwrap_or_default().as_encoded_bytes());
+        let replaced = self.entries.iter().position(|entry| entry.id == id).map(|at| self.entries.remove(at));
+        let read = |file: &str| Some(folder.join(file)).filter(|path| path.exists()).map(|path| text::read(&path).ok());
+        let names = match (read(kattis::SETTINGS), read(native::SETTINGS)) {
+            (Some(yaml), _) => yaml.and_then(|yaml| kattis::titles_in(&yaml)),
+            (_, Some(toml)) => toml.and_then(|toml| names_in(&toml)),
+            _ => Some(Vec::new()),
+        };
+        let is_broken = names.is_none();
+        let names = names.into_iter().flatten().chain(replaced.into_iter().flat_map(|entry| entry.names)).collect();
+        self.entries.insert(0, Entry { id, names, folder: Some(folder.to_owned()), is_broken });
+        self.entries[0].clone()
+    }
+}
+
+impl Entry {
+    pub fn load(&self, temp: &Temp) -> Result<Problem> {
+        if let Some(folder) = &self.folder {
+            return Problem::load(&self.id, folder, temp);
+        }
+        let copy = temp.folder()?;
+        let unpack = |bundled: &Dir| fs::create_dir(copy.join(&self.id)).and_then(|()| bundled.extract(&copy));
+        BUNDLED.get_dir(&self.id).map(unpack).transpose().context("cannot write in the temporary folder; set TMPDIR")?;
+        Ok(Problem { is_bundled: true, ..Problem::load(&self.id, &copy.join(&self.id), temp)? })
+    }
+}
+
+/// Whether `folder` is plainly one problem, and not a folder of them.
+fn is_problem(folder: &Path) -> bool {
+    let marks = [native::SETTINGS, kattis::SETTINGS, "data/sample", "data/secret"];
+    let is_input = |(name, _): &(String, PathBuf)| name.to_lowercase().ends_with(".in");
+    marks.iter().any(|mark| folder.join(mark).exists()) || visible(folder).is_ok_and(|entries| entries.iter().any(is_input))
+}
+
+fn names_in(toml: &str) -> Option<Vec<String>> {
+    let table: toml::Table = toml.parse().ok()?;
+    let aliases = table.get("aliases").and_then(toml::Value::as_array).into_iter().flatten();
+    let written = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
+    Some(table.get("title").into_iter().chain(aliases).map(written).collect())
+}

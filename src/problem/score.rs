@@ -1,0 +1,149 @@
+//! From the cases that passed to a score: a tree of groups, each with its way of adding up.
+
+use crate::results::{CaseResult, Verdict};
+
+#[derive(Debug, Default)]
+pub struct Scoring {
+    pub(super) root: Group,
+    /// The best score, where a checker's points make it other than that of passing every case.
+    pub(super) most: Option<f64>,
+    /// Whether the problem states points of its own.
+    pub has_points: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Group {
+    pub name: String,
+    pub rule: Rule,
+    pub members: Vec<Member>,
+    /// Whether members after the first that fails are left out.
+    pub stops: bool,
+    pub passes: Passes,
+    /// Cases without which the group earns nothing.
+    pub requires: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub(super) enum Member {
+    /// An index into the problem's cases, and the points for passing and for failing it.
+    Case(usize, f64, f64),
+    Group(Group),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum Rule {
+    #[default]
+    Sum,
+    Average,
+    Min,
+    Max,
+    /// These points, shared among the members.
+    Shared(f64),
+    AllOrNothing(f64),
+}
+
+/// When a group counts as passed, in the group above it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum Passes {
+    #[default]
+    WithAll,
+    WithAny,
+    Always,
+}
+
+/// For a case's index: whether it passed, or None if it was not run, and the checker's points.
+type Outcomes<'a> = &'a dyn Fn(usize) -> (Option<bool>, Option<f64>);
+
+impl Scoring {
+    /// One group of all `count` cases, out of 100.
+    pub(super) fn flat(count: usize, rule: fn(f64) -> Rule) -> Self {
+        let members = (0..count).map(|index| Member::Case(index, 1.0, 0.0)).collect();
+        Self { root: Group { rule: rule(100.0), members, ..Group::default() }, ..Self::default() }
+    }
+
+    /// The points of the group called `name`; the root's name is empty. `cases` are in name order.
+    pub fn points(&self, name: &str, cases: &[CaseResult]) -> Option<f64> {
+        let outcome = |index: usize| {
+            let CaseResult { verdict, points, .. } = cases[index];
+            ((verdict != Verdict::Skip).then_some(verdict == Verdict::Ac), points)
+        };
+        Some(rounded(self.root.find(name)?.result(&outcome).1))
+    }
+
+    pub fn percentage(&self, cases: &[CaseResult]) -> f64 {
+        let most = self.most.unwrap_or_else(|| rounded(self.root.result(&|_| (Some(true), None)).1));
+        if most > 0.0 {
+            return rounded((self.points("", cases).unwrap_or(0.0) / most * 100.0).clamp(0.0, 100.0));
+        }
+        // Only cases that carry no points were chosen.
+        rounded(100.0 * cases.iter().filter(|case| case.verdict == Verdict::Ac).count() as f64 / cases.len().max(1) as f64)
+    }
+
+    pub(super) fn keep(&mut self, kept: &[bool]) {
+        let mut next = 0..;
+        self.root.keep(&kept.iter().map(|&is_kept| is_kept.then(|| next.next()).flatten()).collect::<Vec<_>>());
+    }
+}
+
+/// Without the noise of adding fractions.
+fn rounded(number: f64) -> f64 {
+    (number * 1e6).round() / 1e6 + 0.0
+}
+
+impl Group {
+    fn result(&self, outcomes: Outcomes) -> (bool, f64) {
+        if self.requires.iter().any(|&index| outcomes(index).0 != Some(true)) {
+            return (false, 0.0);
+        }
+        let mut results = Vec::new();
+        for member in &self.members {
+            results.push(match *member {
+                Member::Group(ref group) => group.result(outcomes),
+                Member::Case(index, passing, failing) => match outcomes(index) {
+                    (Some(true), points) => (true, points.unwrap_or(passing)),
+                    (Some(false), _) => (false, failing),
+                    (None, _) => (false, 0.0),
+                },
+            });
+            if self.stops && results.last().is_some_and(|(passed, _)| !passed) {
+                break;
+            }
+        }
+        let (all, points) = (results.iter().all(|(passed, _)| *passed), results.iter().map(|(_, points)| *points));
+        let count = results.len().max(1) as f64;
+        let points = match self.rule {
+            Rule::Sum => points.sum(),
+            Rule::Average => points.sum::<f64>() / count,
+            Rule::Min => points.reduce(f64::min).unwrap_or(0.0),
+            Rule::Max => points.reduce(f64::max).unwrap_or(0.0),
+            Rule::Shared(worth) => worth * points.sum::<f64>() / count,
+            Rule::AllOrNothing(worth) => if all && !results.is_empty() { worth } else { 0.0 },
+        };
+        let passed = match self.passes {
+            Passes::WithAll => all,
+            Passes::WithAny => all || results.iter().any(|(passed, _)| *passed),
+            Passes::Always => true,
+        };
+        (passed, points)
+    }
+
+    fn find(&self, name: &str) -> Option<&Self> {
+        let inner = self.members.iter().filter_map(|member| match member {
+            Member::Group(group) => group.find(name),
+            Member::Case(..) => None,
+        });
+        (self.name == name).then_some(self).into_iter().chain(inner).next()
+    }
+
+    /// `places` holds each case's new index.
+    fn keep(&mut self, places: &[Option<usize>]) {
+        self.requires = self.requires.iter().filter_map(|&index| places[index]).collect();
+        self.members.retain_mut(|member| match member {
+            Member::Case(index, ..) => places[*index].map(|place| *index = place).is_some(),
+            Member::Group(group) => {
+                group.keep(places);
+                !group.members.is_empty()
+            }
+        });
+    }
+}
