@@ -6,11 +6,13 @@ mod config;
 mod digest;
 mod event;
 mod exec;
+mod judge;
 mod language;
 mod problem;
 mod puzzle;
 mod results;
 mod signature;
+mod submission;
 mod text;
 mod units;
 

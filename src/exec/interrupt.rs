@@ -28,6 +28,12 @@ pub fn requested() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
+/// Fails once the work has been asked to stop.
+pub fn check() -> anyhow::Result<()> {
+    anyhow::ensure!(!requested(), "interrupted");
+    Ok(())
+}
+
 /// Changes whenever the judge comes back from being suspended.
 pub(super) fn resumptions() -> usize {
     RESUMED.load(Ordering::Relaxed)

@@ -93,6 +93,17 @@ impl Capture {
     }
 }
 
+impl io::Write for Capture {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.push(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 impl Stream {
     pub fn new() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;

@@ -80,7 +80,7 @@ impl Slot {
         limits: Limits,
         streams: &[BorrowedFd<'_>],
     ) -> Result<Process<'_>> {
-        ensure!(!interrupt::requested(), "interrupted");
+        interrupt::check()?;
         if !matches!(&self.ruleset, Some((reads, role, _)) if *reads == command.reads && *role == command.role)
         {
             let ruleset = self.sandbox.ruleset(command, &self.scratch).context("cannot set up the sandbox")?;
@@ -155,7 +155,7 @@ impl Process<'_> {
 
     /// Fails when there is no point in waiting any longer.
     pub fn check(&self) -> Result<()> {
-        ensure!(!interrupt::requested(), "interrupted");
+        interrupt::check()?;
         ensure!(self.was_suspended() || Instant::now() < self.deadline, "the sandbox's helper does not answer");
         Ok(())
     }

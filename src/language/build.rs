@@ -71,12 +71,8 @@ impl Builder {
     pub fn build(&self, slot: &mut Slot, source: &Source, adapting: Adapting) -> Result<Program, Unbuilt> {
         let mut first_error = None;
         for prepared in self.prepare(source, adapting)? {
-            let language = prepared.language.clone();
-            match self.compile(slot, prepared) {
-                Err(error @ Unbuilt::Rejected { log: Some(_), .. }) => {
-                    self.vouch(slot, &language)?;
-                    first_error.get_or_insert(error);
-                }
+            match self.compile(slot, prepared, true) {
+                Err(error @ Unbuilt::Rejected { log: Some(_), .. }) => drop(first_error.get_or_insert(error)),
                 Err(Unbuilt::Unsupported(_)) if first_error.is_some() => {}
                 result => return result,
             }
@@ -93,7 +89,7 @@ impl Builder {
             let source = Source::single(&format!("hello.{extension}"), hello.clone().into());
             let mut attempt = || -> Result<(), Unbuilt> {
                 let prepared = adapt::prepare(&source, language, &self.languages, Adapting::default())?.remove(0);
-                let command = self.compile(slot, prepared)?.command(Bytes::mib(256));
+                let command = self.compile(slot, prepared, false)?.command(Bytes::mib(256));
                 slot.clean()?;
                 let ran = slot.run(&command, BUILD_LIMITS, io::empty())?;
                 let greeted = ran.measurement.succeeded() && ran.output.head.trim_ascii() == b"hello";
@@ -116,10 +112,10 @@ impl Builder {
 
     /// The languages whose shared work would pay for itself over these builds. What is already in
     /// the cache is taken up at once.
-    pub fn worth_warming<'a>(&self, builds: impl Iterator<Item = (Source, Adapting<'a>)>, jobs: usize) -> Vec<Arc<Language>> {
+    pub fn worth_warming<'a>(&self, builds: impl Iterator<Item = (&'a Source, Adapting<'a>)>, jobs: usize) -> Vec<Arc<Language>> {
         let mut gains: HashMap<String, (Arc<Language>, usize)> = HashMap::new();
         for (source, adapting) in builds {
-            if let Some(prepared) = self.prepare(&source, adapting).ok().and_then(|ways| ways.into_iter().next())
+            if let Some(prepared) = self.prepare(source, adapting).ok().and_then(|ways| ways.into_iter().next())
                 && prepared.gains_from_warming()
                 && self.key(&prepared).is_ok_and(|key| !self.caches().any(|cache| cache.has(key)))
             {
@@ -190,28 +186,36 @@ impl Builder {
         Ok(Digest::of((self.warm_key(language)?, files, sources, main, entry, flags)))
     }
 
-    fn compile(&self, slot: &mut Slot, mut prepared: Prepared) -> Result<Program, Unbuilt> {
+    /// A failure is kept only if `may_blame`, and once the toolchain has been vouched for.
+    fn compile(&self, slot: &mut Slot, mut prepared: Prepared, may_blame: bool) -> Result<Program, Unbuilt> {
         let (key, toolchain) = (self.key(&prepared)?, self.toolchain(&prepared.language)?);
         let folder = match self.kept(key) {
             Some(folder) => folder,
             None => {
-                self.run_compiler(slot, &prepared, &toolchain)?;
+                if let Some(log) = self.run_compiler(slot, &prepared, &toolchain)? {
+                    if !may_blame {
+                        return Err(Unbuilt::Fault(log));
+                    }
+                    self.vouch(slot, &prepared.language)?;
+                    SourceFile::write_all(&[SourceFile { name: REJECTED.into(), bytes: log.into() }], slot.clean()?)?;
+                }
                 self.keep(key, slot.scratch())?
             }
         };
         if let Ok(log) = fs::read(folder.join(REJECTED)) {
-            let log = prepared.with_own_names(&String::from_utf8_lossy(&log));
+            let log = prepared.with_own_names(&text::show(&log));
             return Err(Unbuilt::Rejected { message: "it does not compile".into(), log: Some(text::clip(&log, 30, 3000)) });
         }
         prepared.files.clear();
+        let key = Digest::of((key, &prepared.renamed, prepared.returns, prepared.writes_file));
         Ok(Program { prepared: Arc::new(prepared), key, folder, toolchain })
     }
 
-    /// Leaves in the scratch folder what is to be kept.
-    fn run_compiler(&self, slot: &mut Slot, prepared: &Prepared, toolchain: &Toolchain) -> Result<(), Unbuilt> {
+    /// Leaves the program in the scratch folder, or gives the compiler's complaint.
+    fn run_compiler(&self, slot: &mut Slot, prepared: &Prepared, toolchain: &Toolchain) -> Result<Option<String>, Unbuilt> {
         let language = &prepared.language;
         SourceFile::write_all(&prepared.files, slot.clean()?)?;
-        let Some(build) = &language.build else { return Ok(()) };
+        let Some(build) = &language.build else { return Ok(None) };
         let warm = self.tools[&language.id].warm.get().filter(|_| prepared.gains_from_warming());
         let scratch = slot.scratch().to_string_lossy().into_owned();
         let mut values = placeholders(prepared, &scratch, BUILD_LIMITS.memory);
@@ -225,7 +229,7 @@ impl Builder {
         let ran = slot.run(&command, BUILD_LIMITS, io::empty())?;
         let ending = format!("the compiler {}", ran.measurement.describe());
         match ran.measurement.met {
-            None if ran.measurement.succeeded() => Ok(()),
+            None if ran.measurement.succeeded() => Ok(None),
             None if ran.measurement.exit == Exit::KILLED => Err(Unbuilt::Fault(ending)),
             Some(Limit::Starved) => Err(Unbuilt::Fault(ending)),
             Some(_) => Err(Unbuilt::rejected(ending)),
@@ -234,7 +238,7 @@ impl Builder {
                 if log.contains("No space left on device") && machine::disk_lacks(slot.scratch(), BUILD_LIMITS.scratch) {
                     return Err(Unbuilt::Fault("the disk that holds the temporary folder is full; set TMPDIR".into()));
                 }
-                Ok(SourceFile::write_all(&[SourceFile { name: REJECTED.into(), bytes: log.into() }], slot.clean()?)?)
+                Ok(Some(log))
             }
         }
     }

@@ -27,7 +27,7 @@ pub enum Unbuilt {
 }
 
 impl Unbuilt {
-    fn rejected(message: impl Into<String>) -> Self {
+    pub fn rejected(message: impl Into<String>) -> Self {
         Self::Rejected { message: message.into(), log: None }
     }
 }

@@ -77,6 +77,20 @@ impl CaseFile {
         Self { path: path.to_owned(), size: hasher.count(), digest: hasher.into(), content: Content::Memory(bytes.into()) }
     }
 
+    /// The same text, no longer tied to the file that it came from, and now called `path`.
+    pub fn detach(self, path: &Path, temp: &Temp) -> Result<Self> {
+        let content = match self.content {
+            Content::Original(_) if self.size <= CHUNK => Content::Memory(self.bytes()?.into()),
+            Content::Original(_) => {
+                let moved = temp.folder()?.join("case");
+                fs::rename(&self.path, &moved)?;
+                Content::Copy(moved)
+            }
+            other => other,
+        };
+        Ok(Self { path: path.to_owned(), content, ..self })
+    }
+
     pub fn open(&self) -> Result<Box<dyn Read + '_>> {
         let cannot_read = || format!("cannot read {}", self.path.display());
         Ok(match &self.content {

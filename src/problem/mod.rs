@@ -16,7 +16,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use globset::GlobSet;
 
 pub use self::{
@@ -204,6 +204,17 @@ impl Problem {
             "{} has no cases; add files such as 1.in and 1.ans",
             self.data().display()
         );
+        Ok(())
+    }
+
+    /// Fails unless the files of `case` hold the values that the signature asks for, if there is one.
+    pub fn check_signature(&self, case: &Case) -> Result<()> {
+        let Some(signature) = &self.signature else { return Ok(()) };
+        let in_file = |file: &CaseFile, error: String| anyhow!("{}: {error}", file.path.display());
+        signature.arguments(&case.input.bytes()?).map_err(|error| in_file(&case.input, error))?;
+        if let Some(answer) = &case.answer {
+            signature.answer(&answer.bytes()?).map_err(|error| in_file(answer, error))?;
+        }
         Ok(())
     }
 

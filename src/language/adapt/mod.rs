@@ -33,6 +33,8 @@ pub struct Adapting<'a> {
 pub struct Prepared {
     pub language: Arc<Language>,
     pub(super) files: Vec<SourceFile>,
+    /// Those of them that are not code, which it may expect in its working folder.
+    pub data: Vec<SourceFile>,
     /// The names to give the compiler.
     pub(super) sources: Vec<String>,
     pub(super) main: String,
@@ -134,6 +136,7 @@ impl Draft {
         let prepared = Prepared {
             language: language.clone(),
             files: Vec::new(),
+            data: Vec::new(),
             sources: Vec::new(),
             main: source.main.clone(),
             entry: String::new(),
@@ -195,7 +198,7 @@ impl Draft {
                 }
             }
             "javascript" if self.units[0].1.has(pattern!(r#"(?m)^\s*(import\s*[\w{*"]|export\s)"#)) => {
-                self.prepared.files.push(SourceFile { name: "package.json".into(), bytes: br#"{"type":"module"}"#.into() });
+                self.units.push(("package.json".into(), Code::new("", r#"{"type":"module"}"#.into())));
             }
             "swift" if self.units.len() == 1 => {
                 let code = &mut self.units[0].1;
@@ -240,6 +243,7 @@ impl Draft {
 
     fn finish(self, source: &Source) -> Prepared {
         let Self { units, mut prepared, strict } = self;
+        prepared.data.clone_from(&prepared.files);
         let included = |name: &str| units.iter().any(|(_, code)| c::includes(code, name));
         let compiled = units.iter().enumerate().filter(|&(index, (name, _))| {
             index == 0 || (prepared.language.is_source(name) && !included(name))

@@ -1,0 +1,147 @@
+//! Making a problem ready to grade on: its limits settled, its checker built, its answers known.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use globset::GlobSet;
+
+use super::{Judge, Plan, Runnable};
+use crate::{
+    digest::Digest,
+    event::Event,
+    language::{Program, Unbuilt},
+    problem::{Bound, Case, CaseFile, Checker, Example, Hints, Problem},
+    results::{ProblemInfo, Verdict},
+    submission::Submission,
+};
+
+/// What the examples get while a time limit is being worked out from them.
+const GENEROUS: Duration = Duration::from_secs(30);
+
+pub struct Ready {
+    pub problem: Problem,
+    /// If it is a program; or why it could not be built.
+    checker: Option<Result<Program, String>>,
+    pub(super) checker_digest: Digest,
+    /// One for each case.
+    pub(super) case_digests: Vec<Digest>,
+    pub hints: Hints,
+    /// Whether what the checker says of a right output is kept.
+    pub(super) keeps_praise: bool,
+}
+
+impl Judge {
+    /// `wanted` chooses among the cases. A checker or a reference that fails is a warning here, and
+    /// a `JE` wherever it is needed.
+    pub fn ready(&self, mut problem: Problem, wanted: Option<&GlobSet>) -> Result<Ready> {
+        self.override_limits(&mut problem);
+        if let Some(wanted) = wanted.filter(|_| problem.timing.step.is_none()) {
+            problem.keep_cases(wanted);
+        }
+        problem.cases.iter().try_for_each(|case| problem.check_signature(case))?;
+        self.work_out_answers(&mut problem)?;
+        let checker = match &problem.checker {
+            Checker::Program(path, _) => Some(self.build_tool(&problem, path).map_err(|error| {
+                self.tell(Event::Warning(&format!("{}: {error}", path.display())));
+                let cause = if let Unbuilt::Rejected { message, .. } = error { message } else { error.to_string() };
+                format!("the checker could not be built: {cause}")
+            })),
+            _ => None,
+        };
+        let mut ready = Ready {
+            checker,
+            checker_digest: problem.checker_digest()?,
+            case_digests: problem.cases.iter().map(Case::digest).collect(),
+            hints: Hints::load(&problem).unwrap_or_else(|error| {
+                self.tell(Event::Warning(&format!("{error:#}")));
+                Hints::default()
+            }),
+            keeps_praise: problem.examples.iter().flat_map(|example| &example.expectations).any(|rule| rule.message.is_some()),
+            problem,
+        };
+        if let Some(step) = ready.problem.timing.step {
+            self.derive_time_limit(&mut ready, step)?;
+            if let Some(wanted) = wanted {
+                ready.problem.keep_cases(wanted);
+                ready.case_digests = ready.problem.cases.iter().map(Case::digest).collect();
+            }
+        }
+        Ok(ready)
+    }
+
+    pub fn override_limits(&self, problem: &mut Problem) {
+        problem.memory_limit = self.overrides.memory_limit.unwrap_or(problem.memory_limit);
+        if let Some(limit) = self.overrides.time_limit {
+            (problem.timing.limit, problem.timing.step) = (limit, None);
+        }
+    }
+
+    /// One of a problem's examples, to be graded like any other submission.
+    pub fn example(&self, problem: &Problem, example: &Example) -> Submission {
+        let source = problem.source(&example.path, example.entry.as_deref(), &self.builder.languages);
+        Submission::new("", &problem.id, &example.name, source.map_err(Unbuilt::from))
+    }
+
+    fn work_out_answers(&self, problem: &mut Problem) -> Result<()> {
+        let missing: Vec<&Case> = problem.cases.iter().filter(|case| case.answer.is_none()).collect();
+        let Some(first) = missing.first() else { return Ok(()) };
+        let answers = if problem.is_interactive() {
+            // An interactor works from the input.
+            missing.iter().map(|case| Ok(CaseFile::of_bytes(&case.answer_path, Vec::new()))).collect()
+        } else if problem.reference.is_none() {
+            bail!(
+                "{} has no answer, and the problem has no reference; add {}, or run `gavel generate --reference FILE`",
+                first.input.path.display(),
+                first.answer_path.display()
+            );
+        } else {
+            let solve = |reference: Runnable| self.map("working out answers", &missing, |worker, case| self.cached_answer(worker, problem, &reference, case));
+            self.build_reference(problem).map_or_else(|error| Ok(vec![Err(error)]), solve)?
+        };
+        for (case, answer) in problem.cases.iter_mut().filter(|case| case.answer.is_none()).zip(answers) {
+            case.answer = answer.inspect_err(|error| self.tell(Event::Warning(&format!("{error:#}")))).ok();
+        }
+        Ok(())
+    }
+
+    /// The least multiple of `step` that leaves the right examples their margin.
+    fn derive_time_limit(&self, ready: &mut Ready, step: Duration) -> Result<()> {
+        let fallback = std::mem::replace(&mut ready.problem.timing.limit, GENEROUS);
+        let problem = &ready.problem;
+        let bounding = problem.examples.iter().filter(|example| example.bound == Some(Bound::Lower));
+        let examples: Vec<Submission> = bounding.map(|example| self.example(problem, example)).collect();
+        let work: Vec<_> = examples.iter().map(|example| (&*ready, example)).collect();
+        let graded = self.grade(&work, Plan { is_aside: true, ..Plan::default() });
+        crate::exec::interrupt::check()?;
+        let cases = graded.iter().flat_map(|graded| &graded.result.cases);
+        let times = cases.filter(|case| !matches!(case.verdict, Verdict::Tle | Verdict::Je | Verdict::Skip)).map(|case| case.cpu_ms / 1000.0);
+        let steps = |slowest: f64| (slowest * problem.timing.above_accepted / step.as_secs_f64()).ceil().max(1.0);
+        ready.problem.timing.limit = times.reduce(f64::max).map_or(fallback, |slowest| step.mul_f64(steps(slowest)));
+        Ok(())
+    }
+}
+
+impl Ready {
+    pub fn info(&self) -> Result<ProblemInfo> {
+        let problem = &self.problem;
+        let samples = problem.cases.iter().filter(|case| case.name.starts_with("sample/") && case.input.size <= 1000);
+        let sample = samples.max_by_key(|case| case.input.size).filter(|_| problem.puzzle().is_some());
+        Ok(ProblemInfo {
+            id: problem.id.clone(),
+            title: problem.title.clone(),
+            time_limit_ms: problem.timing.limit.as_millis() as u64,
+            memory_limit_kib: problem.memory_limit.as_kib(),
+            digest: problem.digest()?.to_string(),
+            puzzle: problem.puzzle().map(|puzzle| puzzle.name().to_owned()),
+            sample: sample.map(|case| case.input.text()).transpose()?,
+        })
+    }
+
+    pub(super) fn checker(&self) -> Result<&Program> {
+        match &self.checker {
+            Some(Ok(program)) => Ok(program),
+            Some(Err(cause)) => Err(anyhow!("{cause}")),
+            None => Err(anyhow!("the problem has no checker program")),
+        }
+    }
+}
