@@ -3,15 +3,17 @@
 mod adapt;
 mod build;
 mod driver;
+mod outline;
 mod source;
 mod table;
 mod toolchain;
 
 pub use self::{
-    adapt::{Adapting, OUTPUT_FILE, Prepared, has_entry_point},
+    adapt::{Adapting, OUTPUT_FILE, Prepared},
     build::{Builder, Program},
     driver::encode_arguments,
-    source::{Source, SourceFile},
+    outline::Outline,
+    source::{Source, SourceFile, stem_of},
     table::{Language, Languages},
 };
 

@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
-use super::{Language, Languages, adapt::has_entry_point};
+use super::{Language, Languages, Outline};
 use crate::units::Bytes;
 
 /// The most that a problem's program, or a folder of files that it provides, may hold.
@@ -68,11 +68,15 @@ impl SourceFile {
         Ok(())
     }
 
-    /// The name without its folders and its extension.
     pub fn stem(&self) -> &str {
-        let base = self.name.rsplit('/').next().unwrap_or_default();
-        base.rsplit_once('.').map_or(base, |(stem, _)| stem)
+        stem_of(&self.name)
     }
+}
+
+/// A name without its folders and its extension.
+pub fn stem_of(path: &str) -> &str {
+    let base = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    base.rsplit_once('.').map_or(base, |(stem, _)| stem)
 }
 
 impl Source {
@@ -127,7 +131,7 @@ pub(super) fn main_of(files: &[SourceFile], languages: &Languages) -> Result<Str
         return Ok(files.first().context("the folder is empty")?.name.clone());
     }
     let rank = |&(file, language): &(&SourceFile, &Arc<Language>)| {
-        (has_entry_point(language, &file.bytes), file.stem() == "__main__", file.stem().eq_ignore_ascii_case("main"))
+        (Outline::new(language, file).has_entry_point, file.stem() == "__main__", file.stem().eq_ignore_ascii_case("main"))
     };
     let best = sources.iter().map(rank).max();
     match sources.iter().filter(|source| Some(rank(source)) == best).collect::<Vec<_>>()[..] {

@@ -20,11 +20,13 @@ pub struct Catalog {
 }
 
 /// A problem that has not been read yet.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Entry {
     pub id: String,
     /// Its title and its aliases.
     pub names: Vec<String>,
+    /// The function that submissions define, in a function problem.
+    pub function: Option<String>,
     /// None if it is bundled.
     pub folder: Option<PathBuf>,
     /// Whether its settings could not be parsed, so that its other names are unknown.
@@ -39,8 +41,8 @@ impl Catalog {
         let mut catalog = Self { folder: folder.to_owned(), entries: Vec::new() };
         for bundled in BUNDLED.dirs() {
             let settings = bundled.get_file(bundled.path().join(native::SETTINGS)).and_then(|file| file.contents_utf8());
-            let (id, names) = (bundled.path().to_string_lossy().into_owned(), settings.and_then(names_in));
-            catalog.entries.push(Entry { id, names: names.unwrap_or_default(), folder: None, is_broken: false });
+            let id = bundled.path().to_string_lossy().into_owned();
+            catalog.entries.push(Entry { id, ..settings.and_then(glance).unwrap_or_default() });
         }
         let inside = visible(folder)?.into_iter().map(|(_, path)| path);
         let own: Vec<PathBuf> = if is_problem(folder) { vec![folder.to_owned()] } else { inside.filter(|path| path.is_dir()).collect() };
@@ -92,14 +94,14 @@ impl Catalog {
         let id = text::file_name(whole.file_name().unwrap_or_default().as_encoded_bytes());
         let replaced = self.entries.iter().position(|entry| entry.id == id).map(|at| self.entries.remove(at));
         let read = |file: &str| Some(folder.join(file)).filter(|path| path.exists()).map(|path| text::read(&path).ok());
-        let names = match (read(kattis::SETTINGS), read(native::SETTINGS)) {
-            (Some(yaml), _) => yaml.and_then(|yaml| kattis::titles_in(&yaml)),
-            (_, Some(toml)) => toml.and_then(|toml| names_in(&toml)),
-            _ => Some(Vec::new()),
+        let entry = match (read(kattis::SETTINGS), read(native::SETTINGS)) {
+            (Some(yaml), _) => yaml.and_then(|yaml| kattis::titles_in(&yaml)).map(|names| Entry { names, ..Entry::default() }),
+            (_, Some(toml)) => toml.and_then(|toml| glance(&toml)),
+            _ => Some(Entry::default()),
         };
-        let is_broken = names.is_none();
-        let names = names.into_iter().flatten().chain(replaced.into_iter().flat_map(|entry| entry.names)).collect();
-        self.entries.insert(0, Entry { id, names, folder: Some(folder.to_owned()), is_broken });
+        let mut entry = entry.unwrap_or(Entry { is_broken: true, ..Entry::default() });
+        entry.names.extend(replaced.into_iter().flat_map(|entry| entry.names));
+        self.entries.insert(0, Entry { id, folder: Some(folder.to_owned()), ..entry });
         self.entries[0].clone()
     }
 }
@@ -123,9 +125,12 @@ fn is_problem(folder: &Path) -> bool {
     marks.iter().any(|mark| folder.join(mark).exists()) || visible(folder).is_ok_and(|entries| entries.iter().any(is_input))
 }
 
-fn names_in(toml: &str) -> Option<Vec<String>> {
+/// What it takes to match files to a problem. Its other faults come out when it is loaded.
+fn glance(toml: &str) -> Option<Entry> {
     let table: toml::Table = toml.parse().ok()?;
     let aliases = table.get("aliases").and_then(toml::Value::as_array).into_iter().flatten();
     let written = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
-    Some(table.get("title").into_iter().chain(aliases).map(written).collect())
+    let names = table.get("title").into_iter().chain(aliases).map(written).collect();
+    let function = table.get("signature").and_then(|signature| Some(signature.as_str()?.split('(').next()?.trim().to_owned()));
+    Some(Entry { names, function, ..Entry::default() })
 }

@@ -13,7 +13,7 @@ pub fn includes(code: &Code, name: &str) -> bool {
     included(code).any(|(_, file)| file.rsplit('/').next() == name.rsplit('/').next())
 }
 
-fn included(code: &Code) -> impl Iterator<Item = (std::ops::Range<usize>, &str)> {
+pub fn included(code: &Code) -> impl Iterator<Item = (std::ops::Range<usize>, &str)> {
     let lines = pattern!(r#"#[ \t]*include[ \t]*"[^"\n]*""#).find_iter(&code.bare);
     lines.filter_map(|line| Some((line.range(), code.literals(line.range()).next()?)))
 }

@@ -1,6 +1,6 @@
 //! Making a copy of a source fit to build, so that nobody fails for packaging. No line is ever moved.
 
-mod c;
+pub(super) mod c;
 pub(super) mod code;
 pub(super) mod jvm;
 mod local_files;
@@ -8,7 +8,7 @@ mod local_files;
 use std::sync::Arc;
 
 use self::code::Code;
-use super::{Language, Languages, Source, SourceFile, Unbuilt, driver, source};
+use super::{Language, Languages, Outline, Source, SourceFile, Unbuilt, driver, source};
 use crate::{
     signature::Signature,
     text::{self, pattern},
@@ -60,12 +60,6 @@ pub(super) struct Draft {
     pub strict: bool,
 }
 
-/// Whether a program can start in this file. None if its language has no way to say so.
-pub fn has_entry_point(language: &Language, bytes: &[u8]) -> Option<bool> {
-    let pattern = language.entry_point.as_ref()?;
-    Some(Code::new(&language.syntax, text::decode(bytes)).has(&pattern.0))
-}
-
 /// The ways to build `source`, the likeliest first. There is at least one.
 pub fn prepare(
     source: &Source,
@@ -101,7 +95,7 @@ fn with_provided(source: &Source, language: &Language, languages: &Languages, pr
     let own = source.files.iter().filter(|file| provided.iter().all(|other| other.name != file.name));
     let starts = |file: &SourceFile| {
         language.is_source(&file.name)
-            && has_entry_point(language, &file.bytes).unwrap_or(matches!(file.stem(), "main" | "__main__"))
+            && Outline::new(language, file).has_entry_point.unwrap_or(matches!(file.stem(), "main" | "__main__"))
     };
     let main = provided.iter().any(starts).then(|| source::main_of(provided, languages).ok()).flatten();
     Source { main: main.unwrap_or(source.main.clone()), files: own.chain(provided).cloned().collect() }

@@ -1,0 +1,79 @@
+//! What a source file offers and asks for, so that a submission gets just the files that it uses.
+
+use std::collections::HashSet;
+
+use super::{
+    source::stem_of,
+    Language, SourceFile,
+    adapt::{c, code::Code},
+};
+use crate::text::{self, pattern};
+
+pub struct Outline {
+    /// None if its language has no way to say so.
+    pub has_entry_point: Option<bool>,
+    syntax: String,
+    stem: String,
+    /// The names that it defines at the top level, and those that it defines anywhere.
+    offered: HashSet<String>,
+    defined: HashSet<String>,
+    words: HashSet<String>,
+    /// The stems of the files and the modules that it takes in.
+    imports: HashSet<String>,
+}
+
+impl Outline {
+    pub fn new(language: &Language, file: &SourceFile) -> Self {
+        let code = Code::new(&language.syntax, text::decode(&file.bytes));
+        let words = |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect::<Vec<_>>();
+        let definition = match language.syntax.as_str() {
+            "c" | "cpp" => pattern!(r"(?m)^([ \t]*)[A-Za-z_][^;=(){}\n]*?[ *&:]([A-Za-z_0-9]+)\s*\([^;{}]*\)[a-z\s]*\{"),
+            _ => pattern!(r"(?m)^([ \t]*)(?:[a-z]+ +)*(?:class|interface|enum|record|struct|object|type|fun|func)\s+(?:<[^>]*>\s*)?([^\s(){}<:;\[]+)"),
+        };
+        let definitions: Vec<_> = definition.captures_iter(&code.bare).filter(|found| &found[2] != "main").collect();
+        // C# indents whole files inside a namespace.
+        let margin = definitions.iter().map(|found| found[1].len()).min();
+        let importing = pattern!(r"(?m)^\s*(?:import|from|(?:pub\s+)?mod)\s.*|require[a-z_]*[\s(].*").find_iter(&code.bare);
+        let imported = importing.flat_map(|line| words(&code.text[line.range()]));
+        Self {
+            has_entry_point: language.entry_point.as_ref().map(|pattern| code.has(&pattern.0)),
+            syntax: language.syntax.clone(),
+            stem: file.stem().to_owned(),
+            offered: definitions.iter().filter(|found| Some(found[1].len()) == margin).map(|found| found[2].to_owned()).collect(),
+            defined: definitions.iter().map(|found| found[2].to_owned()).collect(),
+            words: words(&code.bare).into_iter().collect(),
+            imports: imported.chain(c::included(&code).map(|(_, name)| stem_of(name).to_owned())).collect(),
+        }
+    }
+
+    pub fn mentions(&self, word: &str) -> bool {
+        self.words.contains(word)
+    }
+
+    /// Whether it takes in, by name, the file at `path` from its own folder.
+    pub fn imports(&self, path: &str) -> bool {
+        let package = path.rsplit('/').nth(1).filter(|_| matches!(stem_of(path), "__init__" | "mod" | "index"));
+        let is_named = |stem: &str| self.imports.contains(stem) || stem.split(['-', '.']).all(|part| self.imports.contains(part));
+        !matches!(&*self.syntax, "java" | "kotlin" | "swift" | "go") && is_named(package.unwrap_or(stem_of(path)))
+    }
+
+    /// Whether its language finds other files by what they define.
+    pub fn links(&self) -> bool {
+        matches!(&*self.syntax, "c" | "cpp" | "java" | "kotlin" | "swift" | "go" | "csharp")
+    }
+
+    /// Whether it uses something that `other` defines.
+    pub fn uses(&self, other: &Self) -> bool {
+        let is_wanted = |name: &String| self.words.contains(name) && !self.defined.contains(name);
+        match other.has_entry_point {
+            // A Java class may well have a `main` of its own, to try it out.
+            Some(true) => self.syntax == "java" && is_wanted(&other.stem),
+            _ => other.offered.iter().any(is_wanted) || self.words.contains("extern"),
+        }
+    }
+
+    /// Whether the two define the same thing, as two versions of one file do.
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        self.links() && !self.offered.is_disjoint(&other.offered)
+    }
+}

@@ -1,0 +1,111 @@
+//! Zip archives. Only their source files are unpacked, and only into memory.
+
+use std::{
+    fs::File,
+    io::{self, BufReader, Cursor, Read, Seek},
+    path::Path,
+};
+
+use anyhow::{Context, Result, ensure};
+use zip::ZipArchive;
+
+use super::tree::{self, Collector, Content, LARGEST_SOURCE};
+use crate::{language::stem_of, text, units::Bytes};
+
+/// How many archives may lie one inside another.
+const DEEPEST: usize = 3;
+
+/// What may still be unpacked.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    bytes: Bytes,
+    entries: usize,
+}
+
+impl Budget {
+    /// For everything that is graded in one run.
+    pub const WHOLE: Self = Self { bytes: Bytes::mib(1024), entries: 200_000 };
+    /// For one contestant's archive, with those inside it.
+    const UPLOAD: Self = Self { bytes: Bytes::mib(64), entries: 10_000 };
+}
+
+pub fn is_zip(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("zip"))
+}
+
+/// The archive that the user named. Its faults are the user's to mend.
+pub fn read_download(path: &Path, found: &mut Collector) -> Result<()> {
+    let mut budget = Budget::WHOLE;
+    unpack(BufReader::new(File::open(path)?), "", 1, &mut budget, Budget::WHOLE, found)?;
+    // Zipping a folder puts that folder at the top.
+    for wrapper in [stem_of(&text::file_name(path.as_os_str().as_encoded_bytes())), "submissions"].map(|name| format!("{name}/")) {
+        let sources = found.sources.iter_mut().map(|(path, _)| path);
+        let mut paths: Vec<&mut String> = sources.chain(&mut found.others).chain(found.ungraded.iter_mut().map(|file| &mut file.path)).collect();
+        if paths.iter().all(|path| path.starts_with(&wrapper)) {
+            paths.iter_mut().for_each(|path| path.replace_range(..wrapper.len(), ""));
+        }
+    }
+    Ok(())
+}
+
+/// An archive among the submissions. A bad one is left out whole, and stops nobody else.
+pub fn read_upload(archive: io::Result<impl Read + Seek>, path: String, depth: usize, whole: &mut Budget, found: &mut Collector) {
+    let given = Budget { bytes: whole.bytes.min(Budget::UPLOAD.bytes), entries: whole.entries.min(Budget::UPLOAD.entries) };
+    let (mut left, before) = (given, (found.sources.len(), found.others.len()));
+    let prefix = format!("{path}/");
+    match archive.map_err(Into::into).and_then(|archive| unpack(BufReader::new(archive), &prefix, depth, &mut left, given, found)) {
+        Ok(()) => {}
+        Err(error) => {
+            found.sources.truncate(before.0);
+            found.others.truncate(before.1);
+            found.refuse(path, format!("{error:#}"));
+        }
+    }
+    whole.bytes.0 -= given.bytes.0 - left.bytes.0;
+    whole.entries -= given.entries - left.entries;
+}
+
+/// `given` is what `left` started as.
+fn unpack(archive: impl Read + Seek, prefix: &str, depth: usize, left: &mut Budget, given: Budget, found: &mut Collector) -> Result<()> {
+    ensure!(depth <= DEEPEST, "archives are nested over the limit of {DEEPEST} deep; unpack it");
+    let mut zip = ZipArchive::new(archive).context("it is not a whole zip archive; get it again")?;
+    let too_many = || format!("it holds over the limit of {} files; unpack the sources", given.entries);
+    left.entries = left.entries.checked_sub(zip.len()).with_context(too_many)?;
+    for index in 0..zip.len() {
+        let entry = zip.by_index_raw(index)?;
+        let (name, size, is_link) = (text::file_name(entry.name_raw()).replace('\\', "/"), entry.size(), entry.is_symlink());
+        drop(entry);
+        let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        let path = format!("{prefix}{}", parts.join("/"));
+        let (is_source, is_archive) = (found.is_source(&name), is_zip(&name));
+        if parts.contains(&"..") || name.starts_with('/') || name.contains('\0') {
+            found.refuse(format!("{prefix}{name}"), "its name leads outside the archive");
+        } else if name.ends_with('/') || parts.iter().any(|part| tree::is_aside(part.as_bytes())) {
+        } else if !is_source && !is_archive {
+            found.others.push(path);
+        } else if is_link {
+            found.refuse(path, "is a link, not a plain file");
+        } else if is_source && size > LARGEST_SOURCE.0 {
+            found.sources.push((path, Content::TooLarge));
+        } else if size > Budget::UPLOAD.bytes.0 {
+            found.refuse(path, format!("it is over the limit of {}; unpack the sources", Budget::UPLOAD.bytes));
+        } else {
+            let too_large = || format!("it unpacks to over the limit of {}; unpack the sources", given.bytes);
+            left.bytes.0 = left.bytes.0.checked_sub(size).with_context(too_large)?;
+            match inflate(&mut zip, index, size) {
+                Ok(bytes) if is_source => found.sources.push((path, Content::Memory(bytes))),
+                Ok(bytes) => read_upload(Ok(Cursor::new(bytes)), path, depth + 1, left, found),
+                Err(error) => found.refuse(path, format!("cannot be unpacked: {error}")),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Reads no more than the entry says that it holds.
+fn inflate(zip: &mut ZipArchive<impl Read + Seek>, index: usize, size: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    zip.by_index(index)?.take(size + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 == size, "it is not the size that it claims");
+    Ok(bytes)
+}

@@ -1,0 +1,216 @@
+//! The source files under a path, whether on disk or in archives.
+
+use std::{
+    fs,
+    io::Read,
+    os::unix::ffi::OsStrExt,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail};
+use walkdir::WalkDir;
+
+use super::{
+    Search, archive,
+    lms::{self, Upload},
+    naming::{Named, Names},
+};
+use crate::{
+    language::{Languages, Unbuilt, stem_of},
+    results::Ungraded,
+    text,
+    units::Bytes,
+};
+
+pub const LARGEST_SOURCE: Bytes = Bytes::mib(4);
+/// The extensions of source files that gavel has no row for, and of archives that it can't open.
+const OTHER_SOURCES: &str = "adb asm bf clj d dart erl ex exs f90 fs groovy hs ipynb jl kts lisp lua m ml nim pas php pl \
+                             r rb rkt scala scm sh ts vb zig";
+const OTHER_ARCHIVES: &str = "7z alz bz2 egg gz rar tar tgz xz";
+
+pub struct File {
+    /// From what was graded, through any archives.
+    pub path: String,
+    /// The same, but with what an LMS put before a name as a folder of its own.
+    pub name: String,
+    pub upload: Option<Upload>,
+    pub content: Content,
+}
+
+pub enum Content {
+    Disk(PathBuf),
+    Memory(Vec<u8>),
+    TooLarge,
+}
+
+#[derive(Default)]
+pub struct Tree {
+    /// Sources and headers, in the order of `name`.
+    pub files: Vec<File>,
+    pub ungraded: Vec<Ungraded>,
+    /// Everyone who handed anything in to an LMS.
+    pub people: Vec<Upload>,
+}
+
+/// Takes in paths, and sorts them by what they are.
+pub struct Collector<'a> {
+    languages: &'a Languages,
+    pub sources: Vec<(String, Content)>,
+    pub others: Vec<String>,
+    pub ungraded: Vec<Ungraded>,
+}
+
+pub fn read(search: &Search, names: &Names) -> Result<Tree> {
+    let (root, mut found) = (search.path, Collector::new(search.languages));
+    let own_name = text::file_name(root.file_name().unwrap_or_default().as_bytes());
+    let about = fs::metadata(root).with_context(|| format!("cannot read {}; name the folder or the zip that holds the submissions", root.display()))?;
+    if about.is_dir() {
+        fs::read_dir(root).with_context(|| format!("cannot read {}", root.display()))?;
+        found.walk(root, &search.skip);
+    } else if about.is_file() && archive::is_zip(&own_name) {
+        archive::read_download(root, &mut found).with_context(|| root.display().to_string())?;
+    } else if about.is_file() && found.is_source(&own_name) {
+        found.sources.push((own_name, Content::Disk(root.to_owned())));
+    } else {
+        bail!("{} is not a folder, a zip or a source file; unpack it first", root.display());
+    }
+
+    let paths = found.sources.iter().map(|(path, _)| path).chain(&found.others).chain(found.ungraded.iter().map(|file| &file.path));
+    let reader = lms::Reader::new(paths.clone().map(String::as_str), names);
+    let people = paths.filter_map(|path| reader.read(path)).map(|(upload, _)| upload).collect();
+    let mut ungraded = found.ungraded;
+    ungraded.extend(found.others.into_iter().filter_map(|path| Some(Ungraded { reason: why_not_source(&path, names)?, path })));
+    let file = |(path, content): (String, Content)| {
+        let (upload, name) = reader.read(&path).map_or((None, path.clone()), |(upload, name)| (Some(upload), name));
+        File { name: without_txt(&name).to_owned(), path, upload, content }
+    };
+    let mut files: Vec<File> = found.sources.into_iter().map(file).collect();
+    files.sort_unstable_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
+    Ok(Tree { files, ungraded, people })
+}
+
+/// The sources in and just under the folder of `main`, and which of them it is.
+pub fn around(main: &Path, languages: &Languages) -> Result<(Vec<File>, usize)> {
+    let folder = main.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let found = Collector::new(languages);
+    let name = |path: &Path| text::file_name(path.strip_prefix(folder).unwrap_or(path).as_os_str().as_bytes());
+    let walk = |depth| WalkDir::new(folder).min_depth(depth).max_depth(depth).into_iter().filter_entry(|entry| !is_aside(entry.file_name().as_bytes()));
+    let others = walk(1).take(2000).chain(walk(2).take(2000)).flatten().filter(|entry| entry.file_type().is_file());
+    let paths = others.map(|entry| entry.into_path()).filter(|path| name(path) != name(main)).chain([main.to_owned()]);
+    let file = |path: PathBuf| File { name: without_txt(&name(&path)).to_owned(), path: name(&path), upload: None, content: Content::Disk(path) };
+    let mut files: Vec<File> = paths.map(file).filter(|file| found.is_source(&file.path)).collect();
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    let at = files.iter().position(|file| file.path == name(main) && languages.of(&file.name).is_some());
+    Ok((files, at.with_context(|| format!("{} is in no known language; add one in gavel.toml", main.display()))?))
+}
+
+/// What tools leave in a folder.
+pub fn is_aside(name: &[u8]) -> bool {
+    name.starts_with(b".") || matches!(name, b"__MACOSX" | b"__pycache__" | b"node_modules" | b"site-packages" | b"CMakeFiles")
+}
+
+/// Notepad saves `a.py` as `a.py.txt`.
+fn without_txt(name: &str) -> &str {
+    name.strip_suffix(".txt").unwrap_or(name)
+}
+
+fn why_not_source(path: &str, names: &Names) -> Option<String> {
+    let base = path.rsplit('/').next()?;
+    let extension = base[stem_of(base).len()..].trim_start_matches('.').to_lowercase();
+    let is_among = |list: &str| list.split(' ').any(|known| known == extension);
+    let is_named = |path| matches!(names.in_path(path), Named::One(..));
+    if is_among(OTHER_ARCHIVES) {
+        Some("only zip archives are opened; unpack it".into())
+    } else if is_among(OTHER_SOURCES) && is_named(path) {
+        Some(format!("no language has the extension .{extension}; add one in gavel.toml"))
+    } else if is_among(OTHER_SOURCES) {
+        Some(Ungraded::NO_PROBLEM.into())
+    } else {
+        (extension.is_empty() && is_named(base)).then(|| "has no extension to tell its language by".into())
+    }
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(languages: &'a Languages) -> Self {
+        Self { languages, sources: Vec::new(), others: Vec::new(), ungraded: Vec::new() }
+    }
+
+    pub fn is_source(&self, name: &str) -> bool {
+        let name = without_txt(name);
+        self.languages.iter().any(|language| language.is_source(name) || language.is_header(name))
+    }
+
+    pub fn refuse(&mut self, path: String, reason: impl Into<String>) {
+        self.ungraded.push(Ungraded { path, reason: reason.into() });
+    }
+
+    fn walk(&mut self, root: &Path, skip: &[PathBuf]) {
+        let whole = root.canonicalize().unwrap_or_default();
+        let skipped = skip.iter().filter_map(|folder| Some(root.join(folder.canonicalize().ok()?.strip_prefix(&whole).ok()?)));
+        let skipped: Vec<PathBuf> = skipped.collect();
+        let name = |path: &Path| {
+            let inner = &path.as_os_str().as_bytes()[root.as_os_str().len()..];
+            text::file_name(inner.strip_prefix(b"/").unwrap_or(inner))
+        };
+        let is_wanted = |entry: &walkdir::DirEntry| {
+            !is_aside(entry.file_name().as_bytes()) && !(entry.file_type().is_dir() && skipped.iter().any(|folder| folder == entry.path()))
+        };
+        let mut budget = archive::Budget::WHOLE;
+        for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_wanted) {
+            let entry = match entry {
+                Ok(entry) if entry.file_type().is_dir() => continue,
+                Ok(entry) => entry,
+                Err(error) => {
+                    let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
+                    self.refuse(name(error.path().unwrap_or(root)), format!("cannot be read: {cause}"));
+                    continue;
+                }
+            };
+            let path = name(entry.path());
+            match (entry.file_type().is_file(), self.is_source(&path)) {
+                (true, true) => self.sources.push((path, Content::Disk(entry.into_path()))),
+                (true, false) if archive::is_zip(&path) => archive::read_upload(fs::File::open(entry.path()), path, 1, &mut budget, self),
+                (true, false) => self.others.push(path),
+                // A link could lead to an answer, or to someone else's work.
+                (false, is_source) if is_source || entry.path().is_dir() => self.refuse(path, "is a link or a device, not a plain file"),
+                (false, _) => {}
+            }
+        }
+    }
+}
+
+impl File {
+    pub fn read(&self) -> Result<Vec<u8>, Unbuilt> {
+        let mut bytes = Vec::new();
+        match &self.content {
+            Content::Memory(kept) => return Ok(kept.clone()),
+            Content::Disk(path) => {
+                let read = fs::File::open(path).and_then(|file| file.take(LARGEST_SOURCE.0 + 1).read_to_end(&mut bytes));
+                if read.with_context(|| format!("cannot read {}", self.path))? as u64 <= LARGEST_SOURCE.0 {
+                    return Ok(bytes);
+                }
+            }
+            Content::TooLarge => {}
+        }
+        Err(Unbuilt::rejected(format!("the source is over the limit of {LARGEST_SOURCE}")))
+    }
+
+    /// The part of its name that the contestant chose.
+    pub fn telling_name(&self) -> &str {
+        &self.name[self.upload.as_ref().map_or(0, |upload| upload.folder_length)..]
+    }
+
+    /// The folder `depth` levels above it, with a final `/` unless that is the root.
+    pub fn ancestor(&self, depth: usize) -> &str {
+        self.name.rmatch_indices('/').nth(depth - 1).map_or("", |(at, _)| &self.name[..=at])
+    }
+
+    pub fn folder(&self) -> &str {
+        self.ancestor(1)
+    }
+
+    /// The outermost folder that holds it, or its upload.
+    pub fn top_folder(&self) -> &str {
+        &self.name[..self.upload.as_ref().map_or(self.name.find('/').map_or(0, |at| at + 1), |upload| upload.folder_length)]
+    }
+}
