@@ -140,7 +140,7 @@ impl<'a> Grading<'a> {
     fn open_sheet(&self, worker: &mut Worker, index: usize, program: Program) {
         let (ready, submission) = self.work[index];
         let (problem, allowed) = (&ready.problem, self.judge.allowed(&ready.problem, &program));
-        let checker = (ready.checker_digest, ready.checker().ok().map(|checker| checker.key), problem.checker_time, ready.keeps_praise);
+        let checker = (ready.checker_digest, ready.checker().ok().map(|checker| checker.key), problem.checker_time, ready.shows_passes);
         let log = Digest::of((program.key, checker, allowed, problem.children));
         let records = self.judge.builder.cache.as_ref().map(|cache| cache.records::<Record>(log)).unwrap_or_default();
         let mut sheet = Sheet::new(ready, submission, Arc::new(program), allowed.time, log, self.plan);

@@ -4,16 +4,14 @@
 mod checker;
 mod crash;
 mod grade;
+mod probe;
 mod ready;
 mod sheet;
 mod tools;
 mod trial;
 mod verdict;
 
-use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -22,6 +20,7 @@ pub use self::{
     grade::{Graded, Plan},
     ready::Ready,
     tools::Runnable,
+    trial::{Outcome, excerpt_of},
 };
 use crate::{
     cache::Cache,
@@ -37,16 +36,9 @@ pub struct Judge {
     workers: Vec<Mutex<Worker>>,
     pub builder: Builder,
     pub sandbox: Arc<Sandbox>,
-    pub overrides: Overrides,
+    /// What every time limit is multiplied by.
+    time_scale: f64,
     listener: Arc<Listener>,
-}
-
-/// What the user says in place of the problems' limits.
-#[derive(Clone, Copy, Debug)]
-pub struct Overrides {
-    pub time_limit: Option<Duration>,
-    pub memory_limit: Option<Bytes>,
-    pub time_scale: f64,
 }
 
 /// Where one job's programs run. The two are apart, so that a submission never sees an answer.
@@ -61,7 +53,7 @@ impl Judge {
         sandbox: Sandbox,
         languages: Languages,
         cache: Option<Cache>,
-        overrides: Overrides,
+        time_scale: f64,
         listener: Arc<Listener>,
     ) -> Result<Self> {
         let sandbox = Arc::new(sandbox);
@@ -72,7 +64,7 @@ impl Judge {
             workers: (0..jobs).map(worker).collect::<Result<_>>()?,
             builder: Builder::new(languages, cache, spare, sandbox.name()),
             sandbox,
-            overrides,
+            time_scale,
             listener,
         })
     }
@@ -113,6 +105,6 @@ impl Judge {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

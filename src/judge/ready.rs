@@ -26,39 +26,21 @@ pub struct Ready {
     /// One for each case.
     pub(super) case_digests: Vec<Digest>,
     pub hints: Hints,
-    /// Whether what the checker says of a right output is kept.
-    pub(super) keeps_praise: bool,
+    /// Whether cases that pass keep their excerpts too.
+    pub shows_passes: bool,
 }
 
 impl Judge {
     /// `wanted` chooses among the cases. A checker or a reference that fails is a warning here, and
     /// a `JE` wherever it is needed.
     pub fn ready(&self, mut problem: Problem, wanted: Option<&GlobSet>) -> Result<Ready> {
-        self.override_limits(&mut problem);
         if let Some(wanted) = wanted.filter(|_| problem.timing.step.is_none()) {
             problem.keep_cases(wanted);
         }
         problem.cases.iter().try_for_each(|case| problem.check_signature(case))?;
         self.work_out_answers(&mut problem)?;
-        let checker = match &problem.checker {
-            Checker::Program(path, _) => Some(self.build_tool(&problem, path).map_err(|error| {
-                self.tell(Event::Warning(&format!("{}: {error}", path.display())));
-                let cause = if let Unbuilt::Rejected { message, .. } = error { message } else { error.to_string() };
-                format!("the checker could not be built: {cause}")
-            })),
-            _ => None,
-        };
-        let mut ready = Ready {
-            checker,
-            checker_digest: problem.checker_digest()?,
-            case_digests: problem.cases.iter().map(Case::digest).collect(),
-            hints: Hints::load(&problem).unwrap_or_else(|error| {
-                self.tell(Event::Warning(&format!("{error:#}")));
-                Hints::default()
-            }),
-            keeps_praise: problem.examples.iter().flat_map(|example| &example.expectations).any(|rule| rule.message.is_some()),
-            problem,
-        };
+        let hints = Hints::load(&problem).inspect_err(|error| self.tell(Event::Warning(&format!("{error:#}"))));
+        let mut ready = Ready { hints: hints.unwrap_or_default(), ..self.with_checker(problem)? };
         if let Some(step) = ready.problem.timing.step {
             self.derive_time_limit(&mut ready, step)?;
             if let Some(wanted) = wanted {
@@ -69,11 +51,24 @@ impl Judge {
         Ok(ready)
     }
 
-    pub fn override_limits(&self, problem: &mut Problem) {
-        problem.memory_limit = self.overrides.memory_limit.unwrap_or(problem.memory_limit);
-        if let Some(limit) = self.overrides.time_limit {
-            (problem.timing.limit, problem.timing.step) = (limit, None);
-        }
+    /// Only as ready as it takes to check outputs.
+    pub fn with_checker(&self, problem: Problem) -> Result<Ready> {
+        let checker = match &problem.checker {
+            Checker::Program(path, _) => Some(self.build_tool(&problem, path).map_err(|error| {
+                self.tell(Event::Warning(&format!("{}: {error}", path.display())));
+                let cause = if let Unbuilt::Rejected { message, .. } = error { message } else { error.to_string() };
+                format!("the checker could not be built: {cause}")
+            })),
+            _ => None,
+        };
+        Ok(Ready {
+            checker,
+            checker_digest: problem.checker_digest()?,
+            case_digests: problem.cases.iter().map(Case::digest).collect(),
+            hints: Hints::default(),
+            shows_passes: problem.examples.iter().flat_map(|example| &example.expectations).any(|rule| rule.message.is_some()),
+            problem,
+        })
     }
 
     /// One of a problem's examples, to be graded like any other submission.
@@ -135,6 +130,12 @@ impl Ready {
             puzzle: problem.puzzle().map(|puzzle| puzzle.name().to_owned()),
             sample: sample.map(|case| case.input.text()).transpose()?,
         })
+    }
+
+    /// Grades on `case` alone from now on.
+    pub fn narrow_to(&mut self, case: Case) {
+        self.case_digests = vec![case.digest()];
+        self.problem.replace_cases(vec![case]);
     }
 
     pub(super) fn checker(&self) -> Result<&Program> {

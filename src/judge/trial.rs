@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -63,7 +63,7 @@ impl Judge {
         let language = program.language();
         let time = problem.timing.limit.mul_f64(language.time_factor.unwrap_or(1.0)) + language.extra_time.unwrap_or_default();
         Allowed {
-            time: time.mul_f64(self.overrides.time_scale),
+            time: time.mul_f64(self.time_scale),
             heap: problem.memory_limit,
             memory: problem.memory_limit + language.extra_memory.unwrap_or_default(),
             output: problem.output_limit,
@@ -75,6 +75,30 @@ impl Judge {
         let allowed = self.allowed(&ready.problem, program);
         let outcome = self.hold_trial(worker, ready, program, case, &allowed).and_then(|trial| conclude(trial, ready, program, case, &allowed));
         outcome.unwrap_or_else(|error| Outcome::unrun(case, Verdict::Je, format!("{error:#}")))
+    }
+
+    /// Whether the answer that `case` has would let `output`, the reference's, pass.
+    pub fn agrees(&self, worker: &mut Worker, ready: &Ready, case: &Case, output: &CaseFile) -> Result<bool> {
+        let answer = case.answer.as_ref().context("there is no answer")?;
+        Ok(match (&ready.problem.checker, &ready.problem.signature) {
+            _ if answer.digest == output.digest => true,
+            (Checker::Builtin(puzzle), _) => puzzle.check(&case.input.text()?, &answer.text()?) == Ok(Ok(())),
+            (Checker::Program(_, protocol), _) => {
+                let place = checker::lay_out(&mut worker.checker, ready, case)?;
+                io::copy(&mut output.open()?, &mut File::create(place)?)?;
+                let Check { outcome, said, .. } = checker::run(&mut worker.checker, ready, case, *protocol)?;
+                if let Checked::Broken(message) = outcome {
+                    bail!("{}", format!("{message}\n{}", said.unwrap_or_default()).trim());
+                }
+                matches!(outcome, Checked::Right(_))
+            }
+            (Checker::Compare, Some(signature)) => {
+                let (tolerance, output) = (case.settings.rules.tolerance, output.bytes()?);
+                let answer = signature.answer(&answer.bytes()?);
+                answer.is_ok_and(|answer| check::compare_values(&signature.returns, tolerance, &answer, &output).is_none())
+            }
+            (Checker::Compare, None) => check::compare(case.settings.rules, &mut answer.open()?, &mut output.open()?)?.is_none(),
+        })
     }
 
     fn hold_trial(&self, worker: &mut Worker, ready: &Ready, program: &Program, case: &Case, allowed: &Allowed) -> Result<Trial> {
@@ -185,14 +209,14 @@ fn conclude(Trial { run, mut check }: Trial, ready: &Ready, program: &Program, c
     let (verdict, message) = verdict::verdict(measurement, allowed, last_words, &check.outcome);
 
     let mut excerpts = Excerpts::default();
-    if verdict != Verdict::Ac {
+    if verdict != Verdict::Ac || ready.shows_passes {
         excerpts.input = Some(excerpt_of(&case.input)?);
         excerpts.answer = case.answer.as_ref().filter(|_| has_output).map(excerpt_of).transpose()?;
         excerpts.output = has_output.then(|| excerpt(&output.head));
         excerpts.diff = check.diff.filter(|_| verdict == Verdict::Wa);
         excerpts.stderr = Some(program.with_own_names(&both_ends(errors)));
     }
-    let is_checkers_turn = matches!(verdict, Verdict::Wa | Verdict::Je) || (verdict == Verdict::Ac && ready.keeps_praise);
+    let is_checkers_turn = matches!(verdict, Verdict::Wa | Verdict::Je) || (verdict == Verdict::Ac && ready.shows_passes);
     excerpts.checker = check.said.filter(|said| is_checkers_turn && !said.trim().is_empty()).map(|said| excerpt(said.as_bytes()));
     let fingerprint = match verdict {
         Verdict::Wa if has_output => Some(fingerprint(output, problem.signature.is_some())),
@@ -230,7 +254,7 @@ fn fingerprint(output: &Capture, is_json: bool) -> String {
     format!("{:.12}", Digest::of_parts(tokens.chain([&rest[..], end])))
 }
 
-fn excerpt_of(file: &CaseFile) -> Result<String> {
+pub fn excerpt_of(file: &CaseFile) -> Result<String> {
     Ok(excerpt(&file.head(4096)?))
 }
 

@@ -36,7 +36,8 @@ pub struct Entry {
 impl Catalog {
     /// `given` is the folder of problems, if the user named one.
     pub fn new(given: Option<&Path>) -> Result<Self> {
-        let folder = given.unwrap_or(Path::new("problems"));
+        let usual = ["problems", "."].map(Path::new);
+        let folder = given.unwrap_or(usual[usize::from(!usual[0].is_dir() && is_problem(usual[1]))]);
         ensure!(given.is_none() || folder.is_dir(), "--problems {} is not a folder", folder.display());
         let mut catalog = Self { folder: folder.to_owned(), entries: Vec::new() };
         for bundled in BUNDLED.dirs() {
@@ -119,7 +120,7 @@ impl Entry {
 }
 
 /// Whether `folder` is plainly one problem, and not a folder of them.
-fn is_problem(folder: &Path) -> bool {
+pub fn is_problem(folder: &Path) -> bool {
     let marks = [native::SETTINGS, kattis::SETTINGS, "data/sample", "data/secret"];
     let is_input = |(name, _): &(String, PathBuf)| name.to_lowercase().ends_with(".in");
     marks.iter().any(|mark| folder.join(mark).exists()) || visible(folder).is_ok_and(|entries| entries.iter().any(is_input))

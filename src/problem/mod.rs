@@ -21,8 +21,8 @@ use globset::GlobSet;
 
 pub use self::{
     case_file::CaseFile,
-    catalog::{Catalog, Entry},
-    examples::{Bound, Example, Expectation},
+    catalog::{Catalog, Entry, is_problem},
+    examples::{Bound, Example, Expectation, by_verdict},
     hints::{Hints, Mistake, Trace},
     score::Scoring,
 };
@@ -195,6 +195,12 @@ impl Problem {
         let kept: Vec<bool> = self.cases.iter().map(|case| wanted.is_match(&case.name)).collect();
         self.scoring.keep(&kept);
         self.cases.retain(|case| wanted.is_match(&case.name));
+    }
+
+    /// Takes other cases, each of which counts the same.
+    pub fn replace_cases(&mut self, cases: Vec<Case>) {
+        self.scoring = Scoring::flat(cases.len(), score::Rule::Shared);
+        self.cases = cases;
     }
 
     /// Fails unless there is something to grade on.

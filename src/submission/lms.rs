@@ -17,18 +17,18 @@ pub struct Upload {
 pub struct Reader<'a> {
     names: &'a Names,
     /// What all of Blackboard's names start with. A user's name may hold `_` too, so only that tells them apart.
-    assignment: &'a str,
+    assignment: String,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(paths: impl Iterator<Item = &'a str>, names: &'a Names) -> Self {
+    pub fn new<'b>(paths: impl Iterator<Item = &'b str>, names: &'a Names) -> Self {
         let attempts = paths.flat_map(|path| path.split('/')).filter(|part| part.contains("_attempt_"));
         let starts = attempts.filter_map(|part| Some(part.split_once("_attempt_")?.0.rsplit_once('_')?.0));
-        let shared = |shared: &'a str, other: &'a str| {
+        let shared = |shared: &'b str, other: &'b str| {
             let length = shared.split('_').zip(other.split('_')).take_while(|(a, b)| a == b).map(|(a, _)| a.len() + 1).sum::<usize>();
             &shared[..length.saturating_sub(1)]
         };
-        Self { names, assignment: starts.reduce(shared).unwrap_or_default() }
+        Self { names, assignment: starts.reduce(shared).unwrap_or_default().to_owned() }
     }
 
     /// Who handed in the file at `path`, and its name under a folder that stands for their upload.
@@ -71,8 +71,8 @@ impl<'a> Reader<'a> {
     fn blackboard(&self, part: &str) -> Option<(Upload, String, String)> {
         part.contains("_attempt_").then_some(())?;
         let found = pattern!(r"\A((.+)_attempt_[0-9]{4}(?:-[0-9]{2}){5})_?(.*)\z").captures(part)?;
-        let known = found[2].strip_prefix(self.assignment).and_then(|rest| rest.strip_prefix('_'));
-        let (assignment, user) = known.map(|user| (self.assignment, user)).or(found[2].rsplit_once('_'))?;
+        let known = found[2].strip_prefix(&self.assignment).and_then(|rest| rest.strip_prefix('_'));
+        let (assignment, user) = known.map(|user| (&*self.assignment, user)).or(found[2].rsplit_once('_'))?;
         let upload = Upload { name: user.into(), id: user.into(), assignment: assignment.into(), ..Upload::default() };
         Some((upload, found[1].into(), found[3].into()))
     }

@@ -133,7 +133,7 @@ fn limits(yaml: &Yaml, is_legacy: bool, problem: &mut Problem) -> Result<()> {
     let kept = format!("timelimit={}\n{}", kept(".timelimit"), kept("domjudge-problem.ini"));
     let kept = crate::text::pattern!(r#"timelimit\s*=\s*['"]?([0-9.]+)"#).captures(&kept).and_then(|found| found[1].parse().ok());
     let stated = number("time_limit")?.or(kept.filter(|seconds| (1e-3..1e6).contains(seconds)));
-    let (above, below) = if is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+    let (above, below) = if is_legacy && stated.is_none() { (5.0, 2.0) } else { (2.0, 1.5) };
     problem.timing = Timing {
         limit: stated.map_or(problem.timing.limit, Duration::from_secs_f64),
         step: stated.is_none().then_some(Duration::from_secs_f64(number("time_resolution")?.unwrap_or(1.0))),
