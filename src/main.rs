@@ -1,7 +1,9 @@
-//! gavel: an automated judge and test-case grader.
+//! gavel: an automated judge and test-case grader. `docs/architecture.md` is the map of this tree.
 
+mod author;
 mod cache;
 mod check;
+mod cli;
 mod config;
 mod digest;
 mod event;
@@ -10,10 +12,38 @@ mod judge;
 mod language;
 mod problem;
 mod puzzle;
+mod report;
 mod results;
+mod save;
 mod signature;
 mod submission;
 mod text;
 mod units;
 
-fn main() {}
+use std::{env, process::ExitCode};
+
+use clap::Parser;
+
+use crate::{
+    cli::{Cli, Status},
+    exec::{helper, interrupt},
+    report::console,
+};
+
+fn main() -> ExitCode {
+    if env::args_os().next().is_some_and(|name| name == helper::NAME) {
+        return helper::serve();
+    }
+    let status = match Cli::parse().run() {
+        _ if interrupt::requested() => {
+            console::warn("interrupted");
+            Status::Interrupted
+        }
+        Ok(status) => status,
+        Err(error) => {
+            console::error(&error);
+            Status::BadInput
+        }
+    };
+    ExitCode::from(status as u8)
+}

@@ -127,12 +127,12 @@ pub struct SubmissionResult {
 }
 
 impl SubmissionResult {
-    /// The failing case that is easiest to read.
+    /// The failing case that is easiest to read: the smallest of those that can be shown.
     pub fn smallest_failure(&self) -> Option<&CaseResult> {
         self.cases
             .iter()
-            .filter(|case| case.verdict == self.verdict && case.verdict != Verdict::Ac)
-            .min_by_key(|case| case.input_bytes)
+            .filter(|case| case.verdict == self.verdict && !matches!(case.verdict, Verdict::Ac | Verdict::Skip))
+            .min_by_key(|case| (case.excerpts.is_empty(), case.input_bytes))
     }
 
     pub fn passed(&self) -> usize {

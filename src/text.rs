@@ -83,13 +83,17 @@ pub fn file_name(bytes: &[u8]) -> String {
 
 /// Reads and decodes a small text file, such as settings or a roster.
 pub fn read(path: &Path) -> Result<String> {
+    read_up_to(path, LARGEST_SETTINGS)
+}
+
+pub fn read_up_to(path: &Path, most: Bytes) -> Result<String> {
     let mut bytes = Vec::new();
     fs::File::open(path)
-        .and_then(|file| file.take(LARGEST_SETTINGS.0 + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(most.0 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(
-        bytes.len() as u64 <= LARGEST_SETTINGS.0,
-        "{} is over {LARGEST_SETTINGS}; is it the right file?",
+        bytes.len() as u64 <= most.0,
+        "{} is over {most}; is it the right file?",
         path.display()
     );
     Ok(decode(&bytes))

@@ -132,12 +132,6 @@ impl Ready {
         })
     }
 
-    /// Grades on `case` alone from now on.
-    pub fn narrow_to(&mut self, case: Case) {
-        self.case_digests = vec![case.digest()];
-        self.problem.replace_cases(vec![case]);
-    }
-
     pub(super) fn checker(&self) -> Result<&Program> {
         match &self.checker {
             Some(Ok(program)) => Ok(program),

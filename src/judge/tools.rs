@@ -80,7 +80,7 @@ impl Judge {
         let kept = worker.checker.clean()?.join("answer");
         let keep = |printed: &mut dyn Read| Ok(io::copy(printed, &mut File::create(&kept)?)?);
         let (run, size) = trial::execute(&mut worker.program, problem, program, case, &allowed, limits, keep)?;
-        require_success(&run, program).with_context(|| format!("{place}: the reference failed"))?;
+        require_success(&run, program).with_context(|| format!("{place}: the program that gives the answer failed"))?;
         let answer = CaseFile::load(&kept, &self.sandbox.temp)?.detach(&case.answer_path, &self.sandbox.temp)?;
         if let Some(signature) = &problem.signature {
             ensure!(size > 0, "{place}: the reference did not return");

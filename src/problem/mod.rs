@@ -197,8 +197,9 @@ impl Problem {
         self.cases.retain(|case| wanted.is_match(&case.name));
     }
 
-    /// Takes other cases, each of which counts the same.
+    /// Takes other cases, each of which counts the same. No time limit is worked out from them.
     pub fn replace_cases(&mut self, cases: Vec<Case>) {
+        self.timing.step = None;
         self.scoring = Scoring::flat(cases.len(), score::Rule::Shared);
         self.cases = cases;
     }

@@ -1,0 +1,113 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use super::{Status, options::Options};
+use crate::{
+    report::{Class, Format, Reports, Reveal, console, saved},
+    results::Results,
+    text::count,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files that --json wrote: one run, or all of its shards
+    #[arg(value_name = "RESULTS.json", required = true)]
+    results: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports (a FILE of - is standard output)")]
+pub struct Flags {
+    /// Everything, for `gavel report` and for scripts
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// JUnit XML, for CI
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// The class table and the failures
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// A gradebook
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// One page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Gradescope's results.json
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+    /// One text file for each contestant, in this folder
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+    /// Show what changed since these results
+    #[arg(long, value_name = "RESULTS.json")]
+    baseline: Option<PathBuf>,
+    /// How much of a secret case is shown [default: none in feedback and Gradescope, else all]
+    #[arg(long, value_name = "WHAT")]
+    reveal: Option<Shown>,
+    /// Exit with 1 if any contestant's mark for a problem they attempted is lower, or missing
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    fail_under: Option<f64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Shown {
+    /// Only the verdict, the time and the memory
+    None,
+    /// Also the input, and what the program printed
+    Input,
+    /// Also the answer, and what the checker said
+    All,
+}
+
+pub fn run(args: &Args, options: &Options) -> Result<Status> {
+    let reports = args.flags.reports(options)?;
+    let results = saved::merge(&args.results)?;
+    Ok(if reports.write(&results) { args.flags.standing(&results) } else { Status::JudgeFailed })
+}
+
+impl Flags {
+    /// Fails if any of them could not be written.
+    pub fn reports(&self, options: &Options) -> Result<Reports> {
+        let files = [
+            (Format::Json, &self.json),
+            (Format::Junit, &self.junit),
+            (Format::Markdown, &self.markdown),
+            (Format::Csv, &self.csv),
+            (Format::Html, &self.html),
+            (Format::Gradescope, &self.gradescope),
+        ];
+        let reports = Reports {
+            files: files.into_iter().filter_map(|(format, path)| Some((format, path.clone()?))).collect(),
+            feedback: self.feedback.clone(),
+            baseline: self.baseline.as_deref().map(saved::read).transpose()?,
+            reveal: self.reveal.map(|shown| match shown {
+                Shown::None => Reveal::None,
+                Shown::Input => Reveal::Input,
+                Shown::All => Reveal::All,
+            }),
+            detail: options.detail(),
+        };
+        reports.check().map(|()| reports)
+    }
+
+    /// Whether the marks meet `--fail-under`.
+    pub fn standing(&self, results: &Results) -> Status {
+        let Some(least) = self.fail_under else { return Status::Done };
+        match Class::new(results).marks().filter(|mark| mark.score.is_none_or(|score| score < least)).count() {
+            0 => Status::Done,
+            short => {
+                console::warn(&format!("{} fell short of --fail-under {least}", count(short, "mark")));
+                Status::FellShort
+            }
+        }
+    }
+}
+
+fn percentage(text: &str) -> Result<f64, String> {
+    text.trim_end_matches('%').parse().ok().filter(|share| (0.0..=100.0).contains(share)).ok_or("it must be a number from 0 to 100".into())
+}

@@ -1,0 +1,235 @@
+"use strict";
+
+/**
+ * @typedef {{summary: string, board: string[], steps: {caption: string, pieces: [string, number, number][]}[]}} Board
+ * @typedef {[name: number, verdict: number, cpu: number, memory: number, message: number]} Case
+ * @typedef {{path: string, language: string, verdict: string, label: string, score: ?number, late: boolean,
+ *   message: ?string, notes: string[], hint: ?string, compiler: ?string, limit: number, cases: Case[],
+ *   failures: [name: number, excerpts: number, board: ?number][]}} Submission
+ * @typedef {{name: string, overall: ?number, label: string, cells: Submission[][]}} Row
+ * @typedef {[problem: string, what: string, people: number]} Tally
+ * @typedef {Node | string | null} Child
+ */
+
+/** @param {string} id */
+const byId = (id) => /** @type {any} */ (document.getElementById(id));
+
+/**
+ * Numbers in cases and failures are indices into `pool`.
+ * @type {{totals: string, problems: {id: string, title: string, board: ?Board}[], rows: Row[], hardest: Tally[],
+ *   mistakes: Tally[], lists: [string, string[]][], pool: any[]}}
+ */
+const data = JSON.parse(byId("data").textContent);
+const { pool } = data;
+
+/**
+ * Strings become text nodes, so nothing in the data is ever read as markup.
+ * @param {string} tag @param {Record<string, string | number>} attributes @param {Child[]} children
+ */
+function make(tag, attributes = {}, ...children) {
+  const isDrawn = ["svg", "g", "rect", "circle", "text"].includes(tag);
+  const element = isDrawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children.filter((child) => child !== null));
+  return element;
+}
+
+/** @param {string} text @param {() => void} onClick @param {Record<string, string | number>} attributes */
+function button(text, onClick, attributes = {}) {
+  const element = make("button", { type: "button", ...attributes }, text);
+  element.addEventListener("click", onClick);
+  return element;
+}
+
+/** @param {number} share */
+const meter = (share) => make("div", { class: "meter" }, make("div", { style: `width:${Math.min(share, 1) * 100}%` }));
+
+/** @param {string} heading @param {Child[]} children */
+const card = (heading, ...children) => make("section", { class: "card" }, make("h2", {}, heading), ...children);
+
+/**
+ * A `details` element whose content is made when it is first opened.
+ * @param {string} heading @param {() => Child[]} content @param {boolean} isOpen
+ */
+function folded(heading, content, isOpen = false) {
+  const details = make("details", isOpen ? { open: "" } : {}, make("summary", {}, heading));
+  const fill = () => details.childElementCount === 1 && details.append(make("div", {}, ...content()));
+  if (isOpen) fill();
+  details.addEventListener("toggle", fill);
+  return details;
+}
+
+/** @param {Board} solution */
+function drawBoard({ summary, board, steps }) {
+  const svg = make("svg", { viewBox: `0 0 ${board[0].length} ${board.length}`, role: "img", "aria-label": summary });
+  board.forEach((cells, y) =>
+    [...cells].forEach((cell, x) => {
+      svg.append(make("rect", { x, y, width: 1, height: 1, class: cell === "#" ? "wall" : "floor" }));
+      if (cell === "O") svg.append(make("circle", { cx: x + 0.5, cy: y + 0.5, r: 0.36, class: "goal" }));
+    }),
+  );
+  const pieces = steps[0].pieces.map(([kind]) =>
+    kind === "X"
+      ? make("g", {}, make("rect", { x: 0.06, y: 0.06, width: 0.88, height: 0.88, rx: 0.2, class: kind }))
+      : make("g", {}, make("circle", { cx: 0.5, cy: 0.5, r: 0.36, class: kind }), make("text", { x: 0.5, y: 0.66 }, kind)),
+  );
+  svg.append(...pieces);
+  const caption = make("output");
+  let at = 0;
+  const step = (/** @type {number} */ by) => {
+    at = Math.min(Math.max(at + by, 0), steps.length - 1);
+    steps[at].pieces.forEach(([, y, x], index) => (pieces[index].style.transform = `translate(${x}px,${y}px)`));
+    caption.textContent = `${at}/${steps.length - 1} ${steps[at].caption}`;
+  };
+  step(0);
+  const controls = make("div", { class: "bar" }, button("Back", () => step(-1)), caption, button("Next", () => step(1)));
+  const element = make("div", { class: "board" }, make("p", { class: "soft" }, summary), svg, steps.length > 1 ? controls : null);
+  element.addEventListener("keydown", (event) => {
+    const { key } = /** @type {KeyboardEvent} */ (event);
+    step(Number(key === "ArrowRight") - Number(key === "ArrowLeft"));
+  });
+  return element;
+}
+
+/** @param {Record<string, ?string>} excerpts */
+function drawExcerpts(excerpts) {
+  const names = ["input", "answer", "output", "diff", "checker", "stderr", "compiler"];
+  const blocks = names.map((name, index) => {
+    const text = excerpts[name];
+    if (!text) return null;
+    const side = (/** @type {string} */ line) => (name === "diff" && { "-": "expected", "+": "got" }[line[0]]) || "";
+    const lines = text.split("\n").map((line) => make("span", { class: side(line) }, `${line}\n`));
+    const heading = make("h3", {}, name === "diff" ? "first difference (− answer, + output)" : name);
+    return make("div", { class: index > 2 ? "wide" : "" }, heading, make("pre", { tabindex: 0 }, ...lines));
+  });
+  return make("div", { class: "excerpts" }, ...blocks);
+}
+
+/** @param {Submission} submission */
+function drawCases({ cases, limit }) {
+  const rows = cases.map(([name, verdict, cpu, memory, message]) => {
+    const mark = make("span", { class: `mark ${pool[verdict]}` }, pool[verdict]);
+    const cells = [pool[name], mark, `${cpu} ms`, meter(cpu / limit), `${(memory / 1024).toFixed(1)} MiB`, pool[message]];
+    return make("tr", {}, ...cells.map((cell) => make("td", {}, cell)));
+  });
+  const headings = ["case", "verdict", "time", `of ${limit} ms`, "memory", "why"].map((text) => make("th", {}, text));
+  return make("div", { class: "scroll", tabindex: 0 }, make("table", {}, make("tr", {}, ...headings), ...rows));
+}
+
+/** @param {Submission} submission */
+function drawSubmission(submission) {
+  const { path, language, verdict, label, late, message, notes, hint, compiler, cases, failures } = submission;
+  const passed = cases.filter((one) => pool[one[1]] === "AC").length;
+  const failure = (/** @type {Submission["failures"][0]} */ [name, excerpts, board], /** @type {number} */ index) => {
+    const content = () => [drawExcerpts(pool[excerpts]), board !== null && pool[board] ? drawBoard(pool[board]) : null];
+    return folded(`${pool[name]}: ${pool[cases.find((one) => one[0] === name)?.[4] ?? name]}`, content, index === 0);
+  };
+  const [first, ...others] = failures;
+  return make(
+    "article",
+    {},
+    make("h3", {}, make("span", { class: `mark ${verdict}` }, label), ` ${path} `, make("span", { class: "soft" }, language + (late ? ", late" : ""))),
+    message && make("p", {}, message),
+    hint && make("p", { class: "hint" }, make("b", {}, "behaves like: "), hint),
+    ...notes.map((note) => make("p", { class: "soft" }, `note: ${note}`)),
+    drawExcerpts({ compiler }),
+    first ? failure(first, 0) : null,
+    others.length ? folded(`${others.length} more of the failing cases`, () => others.map((other) => failure(other, 1))) : null,
+    cases.length ? folded(`${passed} of ${cases.length} cases passed`, () => [drawCases(submission)], !first) : null,
+  );
+}
+
+/** @param {Row} row */
+function drawRow(row) {
+  const cells = row.cells.map((submissions, column) => {
+    if (!submissions.length) return make("td", { class: "soft" }, "–");
+    const [{ label, verdict }, heading] = [submissions[0], `${row.name}: ${data.problems[column].title}`];
+    const open = () => {
+      byId("details-heading").textContent = heading;
+      byId("details-body").replaceChildren(...submissions.map(drawSubmission));
+      byId("details").showModal();
+    };
+    return make("td", {}, button(label, open, { class: `mark ${verdict}`, "aria-label": `${heading}, ${label}` }));
+  });
+  return make("tr", {}, make("th", { scope: "row", title: row.name }, row.name), ...cells, make("td", {}, row.label));
+}
+
+/** The arrow keys move between marks. @param {KeyboardEvent} event */
+function moveFocus(event) {
+  const by = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+  const cell = /** @type {any} */ (event.target).closest("td");
+  if (!by || !cell) return;
+  event.preventDefault();
+  const { rows } = byId("class");
+  for (let y = cell.parentNode.rowIndex + by[0], x = cell.cellIndex + by[1]; rows[y]?.cells[x]; y += by[0], x += by[1]) {
+    const next = rows[y].cells[x].querySelector("button.mark");
+    if (next) return next.focus();
+  }
+}
+
+function drawTable() {
+  const drawn = new Map(data.rows.map((row) => [row, drawRow(row)]));
+  const titles = ["contestant", ...data.problems.map((problem) => problem.id), "overall"];
+  let [sorted, direction] = [0, 1];
+  const score = (/** @type {Row} */ row) => (sorted > row.cells.length ? row.overall : row.cells[sorted - 1][0]?.score) ?? -1;
+  const show = () => {
+    const [name, verdict] = [byId("filter").value.toLowerCase(), byId("verdict").value];
+    const rows = data.rows.filter(
+      (row) => row.name.toLowerCase().includes(name) && (!verdict || row.cells.some((cell) => cell[0]?.verdict === verdict)),
+    );
+    if (sorted > 0) rows.sort((a, b) => direction * (score(a) - score(b)));
+    else if (direction < 0) rows.reverse();
+    byId("class").tBodies[0].replaceChildren(...rows.map((row) => drawn.get(row)));
+    byId("count").textContent = `${rows.length} of ${data.rows.length}`;
+    headings.forEach((heading, index) => (heading.ariaSort = index !== sorted ? null : direction > 0 ? "ascending" : "descending"));
+  };
+  const sortBy = (/** @type {number} */ column) => {
+    [sorted, direction] = [column, column === sorted ? -direction : column ? -1 : 1];
+    show();
+  };
+  const headings = titles.map((title, column) => make("th", { scope: "col" }, button(title, () => sortBy(column))));
+  byId("class").tHead.append(make("tr", {}, ...headings));
+  byId("class").addEventListener("keydown", moveFocus);
+  const verdicts = new Set(data.rows.flatMap((row) => row.cells.flatMap((cell) => cell[0]?.verdict ?? [])));
+  byId("verdict").append(...[...verdicts].sort().map((verdict) => make("option", {}, verdict)));
+  for (const id of ["filter", "verdict"]) byId(id).addEventListener("input", show);
+  show();
+}
+
+function drawSpread() {
+  const scores = data.rows.flatMap((row) => row.cells.flatMap((cell) => cell[0]?.score ?? []));
+  const counts = Array.from({ length: 11 }, (_, tenth) => scores.filter((score) => Math.floor(score / 10) === tenth).length);
+  const bars = counts.map((count, tenth) => {
+    const bar = make("i", { style: `height:${(count / Math.max(...counts, 1)) * 72}px` });
+    return make("div", {}, count ? String(count) : null, bar, make("span", { class: "soft" }, String(tenth * 10)));
+  });
+  const said = counts.map((count, tenth) => `${count} from ${tenth * 10}`).join(", ");
+  return card("Spread of marks", make("div", { class: "spread", role: "img", "aria-label": said }, ...bars));
+}
+
+/** @param {string} heading @param {Tally[]} tallies */
+function drawTallies(heading, tallies) {
+  const item = (/** @type {Tally} */ [problem, what, people]) =>
+    make("li", {}, make("b", {}, String(people)), make("span", { class: "soft" }, `${problem} `), what, meter(people / data.rows.length));
+  return tallies.length ? [card(heading, make("ul", {}, ...tallies.map(item)))] : [];
+}
+
+function drawSummary() {
+  const samples = data.problems.flatMap(({ title, board }) => (board ? [folded(title, () => [drawBoard(board)])] : []));
+  byId("summary").append(
+    drawSpread(),
+    ...drawTallies("Commonest mistakes", data.mistakes),
+    ...drawTallies("Hardest cases", data.hardest),
+    ...(samples.length ? [card("Step through a sample", ...samples)] : []),
+    ...data.lists.map(([heading, lines]) => card(heading, make("ul", {}, ...lines.map((line) => make("li", {}, line))))),
+  );
+}
+
+byId("totals").textContent = data.totals;
+byId("details").addEventListener("click", (/** @type {MouseEvent} */ event) => {
+  const box = byId("details").getBoundingClientRect();
+  const isOutside = event.x < box.left || event.x > box.right || event.y < box.top || event.y > box.bottom;
+  if (event.target === byId("details") && isOutside) byId("details").close();
+});
+drawTable();
+drawSummary();

@@ -1,0 +1,137 @@
+//! Progress on standard error: a bar on a terminal, and plain lines anywhere else.
+
+use std::{
+    env,
+    io::{self, IsTerminal},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    thread,
+    time::{Duration, Instant},
+};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::{
+    Detail,
+    console::{self, Stream},
+    terminal,
+};
+use crate::{event::Event, text, units::show_duration};
+
+/// The longest that a log stays silent.
+const HEARTBEAT: Duration = Duration::from_secs(10);
+
+pub struct Progress {
+    state: Mutex<State>,
+    detail: Detail,
+    has_terminal: bool,
+}
+
+struct State {
+    bar: Option<ProgressBar>,
+    stage: String,
+    /// Each is how many are done, and of how many.
+    steps: (usize, usize),
+    submissions: (usize, usize),
+    stage_began: Instant,
+    last_line: Instant,
+}
+
+impl Progress {
+    pub fn new(detail: Detail) -> Arc<Self> {
+        let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty() && value != "false");
+        let has_terminal = io::stderr().is_terminal() && !is_set("CI") && !is_set("GITHUB_ACTIONS") && env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let now = Instant::now();
+        let state = State { bar: None, stage: String::new(), steps: (0, 0), submissions: (0, 0), stage_began: now, last_line: now };
+        let progress = Arc::new(Self { state: Mutex::new(state), detail, has_terminal });
+        if !has_terminal && detail > Detail::Quiet {
+            let watched = Arc::downgrade(&progress);
+            let _ = thread::Builder::new().spawn(move || beat(&watched));
+        }
+        progress
+    }
+
+    pub fn hear(&self, event: Event<'_>) {
+        let mut state = self.state();
+        match event {
+            Event::Warning(message) => state.around_bar(|| console::warn(message)),
+            _ if self.detail == Detail::Quiet => {}
+            Event::Began(count) => state.submissions = (0, count),
+            Event::Stage(name, steps) => {
+                (state.stage, state.steps, state.stage_began) = (name.to_owned(), (0, steps), Instant::now());
+                state.bar = None;
+                state.bar = self.has_terminal.then(|| bar(name, steps));
+            }
+            Event::Step => {
+                state.steps.0 += 1;
+                state.bar.iter().for_each(|bar| bar.inc(1));
+            }
+            Event::Finished(result) => {
+                state.submissions.0 += 1;
+                let (done, all) = state.submissions;
+                if let Some(bar) = &state.bar {
+                    bar.set_message(format!("{done}/{all} graded"));
+                } else {
+                    let (who, what) = (text::escape_line(&result.contestant), text::escape_line(&result.problem));
+                    let left = if done < all { state.time_left() } else { "0 s left".into() };
+                    state.log(&format!("[{done}/{all}] {who} {what} {} ({left})", terminal::mark(result)));
+                }
+            }
+        }
+    }
+
+    /// Clears the bar, so that something else can be printed.
+    pub fn pause(&self) {
+        let mut state = self.state();
+        state.bar = None;
+        state.stage.clear();
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn around_bar(&self, print: impl FnOnce()) {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
+    fn log(&mut self, line: &str) {
+        console::say(Stream::Errors, line);
+        self.last_line = Instant::now();
+    }
+
+    fn time_left(&self) -> String {
+        let (done, all) = self.steps;
+        let left = self.stage_began.elapsed().mul_f64(all.saturating_sub(done) as f64 / done.max(1) as f64);
+        format!("{}, about {} left", self.stage, show_duration(Duration::from_secs(left.as_secs() + 1)))
+    }
+}
+
+fn bar(name: &str, steps: usize) -> ProgressBar {
+    let template = if steps == 0 { "{spinner} {prefix} {pos}" } else { "{prefix} [{wide_bar}] {pos}/{len}, {eta} left  {msg}" };
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
+    let bar = ProgressBar::new(steps as u64).with_style(style).with_prefix(name.to_owned()).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}
+
+fn beat(watched: &Weak<Progress>) {
+    while let Some(progress) = watched.upgrade() {
+        let mut state = progress.state();
+        if !state.stage.is_empty() && state.last_line.elapsed() >= HEARTBEAT {
+            let line = match state.steps {
+                (done, 0) => format!("still {}: {done} so far", state.stage),
+                (0, all) => format!("still {}: 0 of {all} done", state.stage),
+                (done, all) => format!("still working: {done} of {all} done ({})", state.time_left()),
+            };
+            state.log(&line);
+        }
+        drop(state);
+        drop(progress);
+        thread::sleep(HEARTBEAT / 20);
+    }
+}
