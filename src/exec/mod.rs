@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     dialogue::{Dialogue, converse},
-    running::{Capture, Finished, Input, Running},
+    running::{Capture, Finished, Input},
     sandbox::{Level, Sandbox},
     scratch::Temp,
     slot::Slot,

@@ -20,7 +20,7 @@ pub use self::{
     grade::{Graded, Plan},
     ready::Ready,
     tools::Runnable,
-    trial::{Outcome, excerpt_of},
+    trial::excerpt_of,
 };
 use crate::{
     cache::Cache,

@@ -11,7 +11,7 @@ use super::{
     markdown, terminal,
 };
 use crate::{
-    results::{SubmissionResult, Verdict},
+    results::SubmissionResult,
     text::{self, pattern},
 };
 
