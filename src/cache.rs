@@ -102,7 +102,8 @@ impl Cache {
         touch(&path);
         let record = |line: &[u8]| {
             let (seal, json) = line.split_at_checked(32)?;
-            (seal == Digest::of_parts([json]).to_string().as_bytes()).then(|| serde_json::from_slice(json).ok())?
+            (seal == Digest::of_parts([json]).to_string().as_bytes())
+                .then(|| serde_json::from_slice(json).ok())?
         };
         log.split(|&byte| byte == b'\n').filter_map(record).collect()
     }

@@ -131,7 +131,9 @@ impl SubmissionResult {
     pub fn smallest_failure(&self) -> Option<&CaseResult> {
         self.cases
             .iter()
-            .filter(|case| case.verdict == self.verdict && !matches!(case.verdict, Verdict::Ac | Verdict::Skip))
+            .filter(|case| {
+                case.verdict == self.verdict && !matches!(case.verdict, Verdict::Ac | Verdict::Skip)
+            })
             .min_by_key(|case| (case.excerpts.is_empty(), case.input_bytes))
     }
 

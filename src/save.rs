@@ -17,8 +17,13 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Re
     };
     let saved = match fs::metadata(path) {
         // A pipe or a device is written to, not replaced.
-        Ok(about) if !about.is_file() || path.starts_with("/dev") => File::options().append(true).open(path).map_err(Into::into).and_then(|file| write_to(&file)),
-        Ok(about) => path.canonicalize().map_err(Into::into).and_then(|real| replace(&real, Some(about.permissions()), write_to)),
+        Ok(about) if !about.is_file() || path.starts_with("/dev") => {
+            File::options().append(true).open(path).map_err(Into::into).and_then(|file| write_to(&file))
+        }
+        Ok(about) => path
+            .canonicalize()
+            .map_err(Into::into)
+            .and_then(|real| replace(&real, Some(about.permissions()), write_to)),
         Err(_) => replace(path, None, write_to),
     };
     saved.with_context(|| format!("cannot write {}", path.display()))
@@ -29,12 +34,18 @@ pub fn check(path: &Path) -> Result<()> {
     ensure!(!path.is_dir(), "{} is a folder; name a file", path.display());
     let is_special = path.starts_with("/dev") || fs::metadata(path).is_ok_and(|about| !about.is_file());
     if !(is_special && path.exists()) {
-        draft_beside(path).with_context(|| format!("cannot write {}; choose a folder that exists and is yours", path.display()))?;
+        draft_beside(path).with_context(|| {
+            format!("cannot write {}; choose a folder that exists and is yours", path.display())
+        })?;
     }
     Ok(())
 }
 
-fn replace(path: &Path, permissions: Option<Permissions>, write: impl FnOnce(&File) -> Result<()>) -> Result<()> {
+fn replace(
+    path: &Path,
+    permissions: Option<Permissions>,
+    write: impl FnOnce(&File) -> Result<()>,
+) -> Result<()> {
     let draft = draft_beside(path)?;
     permissions.map(|kept| draft.as_file().set_permissions(kept)).transpose()?;
     write(draft.as_file())?;
@@ -44,7 +55,10 @@ fn replace(path: &Path, permissions: Option<Permissions>, write: impl FnOnce(&Fi
 
 fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new().prefix(".gavel-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
+    let draft = tempfile::Builder::new()
+        .prefix(".gavel-")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder);
     // The name of a draft that was never made would only puzzle.
     draft.map_err(|error| error.kind().into())
 }

@@ -91,11 +91,7 @@ pub fn read_up_to(path: &Path, most: Bytes) -> Result<String> {
     fs::File::open(path)
         .and_then(|file| file.take(most.0 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(
-        bytes.len() as u64 <= most.0,
-        "{} is over {most}; is it the right file?",
-        path.display()
-    );
+    ensure!(bytes.len() as u64 <= most.0, "{} is over {most}; is it the right file?", path.display());
     Ok(decode(&bytes))
 }
 

@@ -31,7 +31,12 @@ pub(super) enum Answered {
 }
 
 /// `reload` reads the problem again, with the answers that were written.
-pub fn generate(judge: &Judge, problem: Problem, mode: Generating, reload: impl FnOnce() -> Result<Problem>) -> Result<Vec<Finding>> {
+pub fn generate(
+    judge: &Judge,
+    problem: Problem,
+    mode: Generating,
+    reload: impl FnOnce() -> Result<Problem>,
+) -> Result<Vec<Finding>> {
     problem.require_cases()?;
     let mode = if problem.is_bundled { Generating::Check } else { mode };
     let (mut findings, ready) = (Vec::new(), judge.with_checker(problem)?);
@@ -42,7 +47,10 @@ pub fn generate(judge: &Judge, problem: Problem, mode: Generating, reload: impl 
             Answered::Unchecked => {}
             Answered::Agreed => agreed += 1,
             Answered::Written => written += 1,
-            Answered::Missing => findings.push(Grade::Disagreement.of(format!("{} is missing; run `gavel generate`", case.answer_path.display()))),
+            Answered::Missing => findings.push(
+                Grade::Disagreement
+                    .of(format!("{} is missing; run `gavel generate`", case.answer_path.display())),
+            ),
             Answered::Faulty(finding) => findings.push(finding),
         }
     }
@@ -59,12 +67,20 @@ pub fn generate(judge: &Judge, problem: Problem, mode: Generating, reload: impl 
 }
 
 /// One for each case, unless the reference can't be built.
-pub(super) fn answer_all(judge: &Judge, ready: &Ready, mode: Generating, findings: &mut Vec<Finding>) -> Result<Vec<Answered>> {
+pub(super) fn answer_all(
+    judge: &Judge,
+    ready: &Ready,
+    mode: Generating,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<Answered>> {
     let problem = &ready.problem;
-    let unanswered = problem.cases.iter().find(|case| case.answer.is_none()).filter(|_| !problem.is_interactive());
+    let unanswered =
+        problem.cases.iter().find(|case| case.answer.is_none()).filter(|_| !problem.is_interactive());
     if let Some(case) = unanswered.filter(|_| problem.reference.is_none()) {
         let input = case.input.path.display();
-        anyhow::bail!("{input} has no answer, and there is no reference; give --reference FILE, or name one in problem.toml");
+        anyhow::bail!(
+            "{input} has no answer, and there is no reference; give --reference FILE, or name one in problem.toml"
+        );
     }
     let validators = Validators::build(judge, problem, findings);
     let is_used = problem.reference.is_some() && !problem.is_interactive();
@@ -76,18 +92,29 @@ pub(super) fn answer_all(judge: &Judge, ready: &Ready, mode: Generating, finding
         }
     };
     judge.map("solving", &problem.cases, |worker, case| {
-        let answered = validators.objection(judge, worker, problem, case).and_then(|objection| match (objection, &reference) {
-            (Some(why), _) => Ok(Answered::Faulty(Grade::BadInput.of(why))),
-            (None, Some(reference)) => answer(judge, worker, ready, reference, case, mode),
-            (None, None) => Ok(Answered::Unchecked),
+        let answered = validators.objection(judge, worker, problem, case).and_then(|objection| {
+            match (objection, &reference) {
+                (Some(why), _) => Ok(Answered::Faulty(Grade::BadInput.of(why))),
+                (None, Some(reference)) => answer(judge, worker, ready, reference, case, mode),
+                (None, None) => Ok(Answered::Unchecked),
+            }
         });
         answered.unwrap_or_else(|error| Answered::Faulty(Grade::Fault.of(format!("{error:#}"))))
     })
 }
 
-fn answer(judge: &Judge, worker: &mut Worker, ready: &Ready, reference: &Runnable, case: &Case, mode: Generating) -> Result<Answered> {
+fn answer(
+    judge: &Judge,
+    worker: &mut Worker,
+    ready: &Ready,
+    reference: &Runnable,
+    case: &Case,
+    mode: Generating,
+) -> Result<Answered> {
     let answer = match (judge.answer(worker, &ready.problem, reference, case), reference) {
-        (Err(error), Runnable::Builtin(_)) => return Ok(Answered::Faulty(Grade::BadInput.of(format!("{error:#}")))),
+        (Err(error), Runnable::Builtin(_)) => {
+            return Ok(Answered::Faulty(Grade::BadInput.of(format!("{error:#}"))));
+        }
         (answer, _) => answer?,
     };
     match (&case.answer, mode) {
@@ -104,7 +131,8 @@ fn answer(judge: &Judge, worker: &mut Worker, ready: &Ready, reference: &Runnabl
         (None, Generating::Check) => return Ok(Answered::Missing),
         _ => {}
     }
-    if let Some(folder) = case.answer_path.parent().filter(|&folder| Some(folder) != case.input.path.parent()) {
+    if let Some(folder) = case.answer_path.parent().filter(|&folder| Some(folder) != case.input.path.parent())
+    {
         fs::create_dir_all(folder)?;
     }
     save(&case.answer_path, |file| Ok(io::copy(&mut answer.open()?, file).map(drop)?))?;
@@ -124,14 +152,19 @@ pub fn add_inputs(judge: &Judge, problem: &Problem, count: u32, seed: u64) -> Re
         let size = (u64::from(number) * 100).div_ceil(count.into()) as u32;
         let input = judge.generate(worker, &generator, super::stress::seed_of(seed, number.into()), size)?;
         let case = problem.case_of("", crate::problem::CaseFile::of_bytes(&path, input));
-        validators.objection(judge, worker, problem, &case)?.map_or(Ok(case.input), |why| Err(anyhow::anyhow!(why)))
+        validators
+            .objection(judge, worker, problem, &case)?
+            .map_or(Ok(case.input), |why| Err(anyhow::anyhow!(why)))
     })?;
-    let mut known: std::collections::HashSet<_> = problem.cases.iter().map(|case| case.input.digest).collect();
+    let mut known: std::collections::HashSet<_> =
+        problem.cases.iter().map(|case| case.input.digest).collect();
     let mut written = 0;
     for input in made {
         match input {
             Ok(input) if !known.insert(input.digest) || input.path.exists() => {}
-            Ok(input) => written += save(&input.path, |file| Ok(file.write_all(&input.bytes()?)?)).map(|()| 1)?,
+            Ok(input) => {
+                written += save(&input.path, |file| Ok(file.write_all(&input.bytes()?)?)).map(|()| 1)?
+            }
             Err(error) => findings.push(Grade::Fault.of(format!("{error:#}"))),
         }
     }

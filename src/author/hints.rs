@@ -16,14 +16,20 @@ use crate::{
 
 /// The hint in an example's comment, and no trace yet.
 pub fn mistake_in(example: &Submission) -> Option<Mistake> {
-    let texts: Vec<String> = example.source.as_ref().ok()?.files.iter().map(|file| text::decode(&file.bytes)).collect();
+    let texts: Vec<String> =
+        example.source.as_ref().ok()?.files.iter().map(|file| text::decode(&file.bytes)).collect();
     let comment = pattern!(r"(?im)^[ \t]*(?://|#|--|;+|/\*+)[ \t]*hint:[ \t]*(\S.*?)[ \t]*(?:\*/)?$");
     let hint = texts.iter().find_map(|text| comment.captures(text))?;
-    Some(Mistake { hint: text::clip(&hint[1], 1, 300), source: Digest::of_parts(&texts).to_string(), fails: Trace::new() })
+    Some(Mistake {
+        hint: text::clip(&hint[1], 1, 300),
+        source: Digest::of_parts(&texts).to_string(),
+        fails: Trace::new(),
+    })
 }
 
 pub fn are_wanted(judge: &Judge, problem: &Problem) -> bool {
-    Hints::path(problem).exists() || problem.examples.iter().any(|example| mistake_in(&judge.example(problem, example)).is_some())
+    Hints::path(problem).exists()
+        || problem.examples.iter().any(|example| mistake_in(&judge.example(problem, example)).is_some())
 }
 
 /// Brings the record up to date, running only the solutions that are new or changed.
@@ -32,7 +38,12 @@ pub fn record(judge: &Judge, problem: Problem, only_check: bool) -> Result<Vec<F
     let mut new = Vec::new();
     for example in problem.examples.iter().map(|example| judge.example(&problem, example)) {
         let Some(mistake) = mistake_in(&example) else { continue };
-        match old.as_ref().ok().and_then(|old| old.mistakes.get(&example.path)).filter(|old| old.source == mistake.source) {
+        match old
+            .as_ref()
+            .ok()
+            .and_then(|old| old.mistakes.get(&example.path))
+            .filter(|old| old.source == mistake.source)
+        {
             Some(known) => drop(hints.mistakes.insert(example.path, known.clone())),
             None => new.push((example, mistake)),
         }
@@ -41,11 +52,16 @@ pub fn record(judge: &Judge, problem: Problem, only_check: bool) -> Result<Vec<F
         return Ok(Vec::new());
     }
     if only_check {
-        return Ok(vec![Grade::Disagreement.of(format!("{} is out of date; run `gavel generate`", path.display()))]);
+        return Ok(vec![
+            Grade::Disagreement.of(format!("{} is out of date; run `gavel generate`", path.display())),
+        ]);
     }
 
     let (mut findings, ready) = (Vec::new(), judge.ready(problem, None)?);
-    let graded = judge.grade(&new.iter().map(|(example, _)| (&ready, example)).collect::<Vec<_>>(), Plan { is_aside: true, ..Plan::default() });
+    let graded = judge.grade(
+        &new.iter().map(|(example, _)| (&ready, example)).collect::<Vec<_>>(),
+        Plan { is_aside: true, ..Plan::default() },
+    );
     crate::exec::interrupt::check()?;
     for ((example, mistake), graded) in new.into_iter().zip(graded) {
         let fails = graded.trace.unwrap_or_default();

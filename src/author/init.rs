@@ -16,11 +16,20 @@ pub fn init(folder: &Path) -> Result<Option<PathBuf>> {
     let cannot_write = || format!("cannot write in {}", folder.display());
     fs::create_dir_all(folder).with_context(cannot_write)?;
     let is_hidden = |entry: fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
-    ensure!(fs::read_dir(folder)?.flatten().all(is_hidden), "{} is not empty; name a new folder", folder.display());
+    ensure!(
+        fs::read_dir(folder)?.flatten().all(is_hidden),
+        "{} is not empty; name a new folder",
+        folder.display()
+    );
     TEMPLATE.extract(folder).with_context(cannot_write)?;
 
-    let class = folder.parent().filter(|parent| parent.ends_with("problems")).map(|parent| parent.with_file_name("submissions"));
-    let (Some(class), Some(id)) = (class.filter(|class| !class.exists()), folder.file_name()) else { return Ok(None) };
+    let class = folder
+        .parent()
+        .filter(|parent| parent.ends_with("problems"))
+        .map(|parent| parent.with_file_name("submissions"));
+    let (Some(class), Some(id)) = (class.filter(|class| !class.exists()), folder.file_name()) else {
+        return Ok(None);
+    };
     let copy = class.join("you").join(format!("{}.py", id.display()));
     fs::create_dir_all(class.join("you"))
         .and_then(|()| fs::copy(folder.join("submissions/accepted/solution.py"), copy))

@@ -61,7 +61,13 @@ fn size_of(number: u64) -> u32 {
     if number.is_multiple_of(2) { reached } else { fastrand::Rng::with_seed(number).u32(1..=reached) }
 }
 
-pub fn stress(judge: &Judge, ready: &Ready, program: &Program, seed: u64, time: Duration) -> Result<Result<Stressed>> {
+pub fn stress(
+    judge: &Judge,
+    ready: &Ready,
+    program: &Program,
+    seed: u64,
+    time: Duration,
+) -> Result<Result<Stressed>> {
     let (problem, mut findings) = (&ready.problem, Vec::new());
     let generator = judge.build_generator(problem)?;
     let reference = (!problem.is_interactive()).then(|| judge.build_reference(problem)).transpose()?;
@@ -78,15 +84,22 @@ impl Search<'_> {
         let (began, mut tried) = (Instant::now(), 0);
         loop {
             let numbers = (tried as u64..).take_while(|&number| number == 0 || began.elapsed() < time);
-            let (count, found) = self.first_failure(numbers, |worker, number| self.try_generated(worker, seed_of(seed, number), size_of(number)))?;
+            let (count, found) = self.first_failure(numbers, |worker, number| {
+                self.try_generated(worker, seed_of(seed, number), size_of(number))
+            })?;
             tried += count;
             let Some(found) = found else { return Ok(Stressed { tried, failure: None }) };
             // Other jobs may have made it slow.
             let is_slow = found.result.verdict == Verdict::Tle;
-            let confirmed = if is_slow { self.try_input(&mut self.judge.alone(), found.input)?? } else { Some(found) };
+            let confirmed =
+                if is_slow { self.try_input(&mut self.judge.alone(), found.input)?? } else { Some(found) };
             interrupt::check()?;
             if let Some(found) = confirmed {
-                let failure = if is_slow { found } else { self.shrink(self.resize(found, seed, size_of(tried as u64 - 1))?)? };
+                let failure = if is_slow {
+                    found
+                } else {
+                    self.shrink(self.resize(found, seed, size_of(tried as u64 - 1))?)?
+                };
                 return Ok(Stressed { tried, failure: Some(failure) });
             }
         }
@@ -96,8 +109,17 @@ impl Search<'_> {
     fn resize(&self, failure: Failure, seed: u64, size: u32) -> Result<Failure> {
         self.judge.tell(Event::Stage("shrinking", 0));
         let (_, smaller) = self.first_failure(0..RESIZES, |worker, number| {
-            let input = self.judge.generate(worker, &self.generator, seed_of(!seed, number), 1 + (number * u64::from(size) / RESIZES) as u32)?;
-            if input.len() < failure.input.len() { self.try_smaller(worker, input, &failure) } else { Ok(None) }
+            let input = self.judge.generate(
+                worker,
+                &self.generator,
+                seed_of(!seed, number),
+                1 + (number * u64::from(size) / RESIZES) as u32,
+            )?;
+            if input.len() < failure.input.len() {
+                self.try_smaller(worker, input, &failure)
+            } else {
+                Ok(None)
+            }
         })?;
         Ok(smaller.unwrap_or(failure))
     }
@@ -113,9 +135,13 @@ impl Search<'_> {
                 None => Box::new(cut::simpler(&input)),
             };
             let mut handed = Vec::new();
-            let fresh = candidates.filter(|candidate| !seen.contains(&crate::digest::Digest::of(candidate))).take(left);
+            let fresh = candidates
+                .filter(|candidate| !seen.contains(&crate::digest::Digest::of(candidate)))
+                .take(left);
             let fresh = fresh.inspect(|candidate| handed.push(crate::digest::Digest::of(candidate)));
-            let (count, smaller) = self.first_failure(fresh, |worker, candidate| self.try_smaller(worker, candidate.into(), &failure))?;
+            let (count, smaller) = self.first_failure(fresh, |worker, candidate| {
+                self.try_smaller(worker, candidate.into(), &failure)
+            })?;
             // Those handed out after the winner depend on timing, so they are forgotten.
             seen.extend(handed.into_iter().take(count));
             left -= count;
@@ -133,14 +159,17 @@ impl Search<'_> {
         attempt: impl Fn(&mut Worker, T) -> Result<Option<Failure>> + Sync,
     ) -> Result<(usize, Option<Failure>)> {
         let (earliest, count) = (Mutex::new(None), AtomicUsize::new(0));
-        self.judge.each(items.enumerate().take_while(|_| lock(&earliest).is_none()), |worker, (index, item)| {
-            count.fetch_add(1, Relaxed);
-            self.judge.tell(Event::Step);
-            if let Some(found) = attempt(worker, item).transpose() {
-                let mut earliest = lock(&earliest);
-                *earliest = earliest.take().filter(|(other, _)| *other < index).or(Some((index, found)));
-            }
-        });
+        self.judge.each(
+            items.enumerate().take_while(|_| lock(&earliest).is_none()),
+            |worker, (index, item)| {
+                count.fetch_add(1, Relaxed);
+                self.judge.tell(Event::Step);
+                if let Some(found) = attempt(worker, item).transpose() {
+                    let mut earliest = lock(&earliest);
+                    *earliest = earliest.take().filter(|(other, _)| *other < index).or(Some((index, found)));
+                }
+            },
+        );
         interrupt::check()?;
         let earliest = lock(&earliest).take();
         earliest.map_or(Ok((count.into_inner(), None)), |(index, found)| Ok((index + 1, Some(found?))))
@@ -160,11 +189,17 @@ impl Search<'_> {
     /// The inner error says why the input is not valid.
     fn try_input(&self, worker: &mut Worker, input: Vec<u8>) -> Result<Result<Option<Failure>>> {
         let (judge, problem) = (self.judge, &self.ready.problem);
-        let case = problem.case_of("generated", CaseFile::of_bytes(Path::new("the generated input"), input.clone()));
+        let case =
+            problem.case_of("generated", CaseFile::of_bytes(Path::new("the generated input"), input.clone()));
         if let Some(why) = self.validators.objection(judge, worker, problem, &case)? {
             return Ok(Err(anyhow::anyhow!(why)));
         }
-        let answer = match self.reference.as_ref().map(|reference| judge.answer(worker, problem, reference, &case)).transpose() {
+        let answer = match self
+            .reference
+            .as_ref()
+            .map(|reference| judge.answer(worker, problem, reference, &case))
+            .transpose()
+        {
             Ok(answer) => answer.or(Some(CaseFile::of_bytes(&case.answer_path, Vec::new()))),
             Err(error) => return Ok(Err(error)),
         };

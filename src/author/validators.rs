@@ -18,14 +18,20 @@ impl Validators {
         let mut built = Vec::new();
         for path in &problem.validators {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            let format = [(".ctd", "checktestdata"), (".viva", "VIVA")].into_iter().find(|(end, _)| name.ends_with(end));
+            let format = [(".ctd", "checktestdata"), (".viva", "VIVA")]
+                .into_iter()
+                .find(|(end, _)| name.ends_with(end));
             let program = match format {
-                Some((_, format)) => Err(Unbuilt::Unsupported(format!("{format} validators are not supported"))),
+                Some((_, format)) => {
+                    Err(Unbuilt::Unsupported(format!("{format} validators are not supported")))
+                }
                 None => judge.build_tool(problem, path),
             };
             match program {
                 Ok(program) => built.push((name, program)),
-                Err(Unbuilt::Unsupported(why)) => findings.push(Grade::Warning.of(format!("{} was not run: {why}", path.display()))),
+                Err(Unbuilt::Unsupported(why)) => {
+                    findings.push(Grade::Warning.of(format!("{} was not run: {why}", path.display())))
+                }
                 Err(error) => findings.push(Grade::Fault.of(format!("{}: {error}", path.display()))),
             }
         }
@@ -37,7 +43,13 @@ impl Validators {
     }
 
     /// Why the input of `case` is not valid, if it is not.
-    pub fn objection(&self, judge: &Judge, worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Option<String>> {
+    pub fn objection(
+        &self,
+        judge: &Judge,
+        worker: &mut Worker,
+        problem: &Problem,
+        case: &Case,
+    ) -> Result<Option<String>> {
         if let Err(error) = problem.check_signature(&Case { answer: None, ..case.clone() }) {
             return Ok(Some(error.to_string()));
         }

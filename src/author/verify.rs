@@ -34,8 +34,14 @@ pub fn verify(judge: &Judge, problem: Problem, in_full: bool) -> Result<Vec<Find
 
     add_reference_as_example(&mut problem);
     let mut ready = judge.ready(problem, None)?;
-    let examples: Vec<Submission> = ready.problem.examples.iter().map(|example| judge.example(&ready.problem, example)).collect();
-    let is_by_case = ready.problem.examples.iter().flat_map(|example| &example.expectations).any(|rule| rule.cases.is_some());
+    let examples: Vec<Submission> =
+        ready.problem.examples.iter().map(|example| judge.example(&ready.problem, example)).collect();
+    let is_by_case = ready
+        .problem
+        .examples
+        .iter()
+        .flat_map(|example| &example.expectations)
+        .any(|rule| rule.cases.is_some());
     let plan = Plan { is_aside: true, all_cases: is_by_case, ..Plan::default() };
     let graded = judge.grade(&examples.iter().map(|example| (&ready, example)).collect::<Vec<_>>(), plan);
     interrupt::check()?;
@@ -55,11 +61,17 @@ fn inputs_and_answers(judge: &Judge, ready: &Ready) -> Result<Vec<Finding>> {
     let was_validated = problem.puzzle().is_some() || problem.validators.len() > findings.len();
     let (mut agreed, mut valid) = (0, 0);
     for (case, answered) in problem.cases.iter().zip(answered) {
-        valid += usize::from(!matches!(&answered, Answered::Faulty(finding) if finding.grade == Grade::BadInput));
+        valid +=
+            usize::from(!matches!(&answered, Answered::Faulty(finding) if finding.grade == Grade::BadInput));
         match answered {
             Answered::Agreed => agreed += 1,
-            Answered::Missing => findings.push(Grade::Warning.of(format!("{} is missing; `gavel generate` writes it", case.answer_path.display()))),
-            Answered::Faulty(finding) if finding.grade == Grade::BadInput => findings.push(Grade::Disagreement.of(finding.text)),
+            Answered::Missing => findings.push(
+                Grade::Warning
+                    .of(format!("{} is missing; `gavel generate` writes it", case.answer_path.display())),
+            ),
+            Answered::Faulty(finding) if finding.grade == Grade::BadInput => {
+                findings.push(Grade::Disagreement.of(finding.text))
+            }
             Answered::Faulty(finding) => findings.push(finding),
             Answered::Unchecked | Answered::Written => {}
         }
@@ -71,7 +83,8 @@ fn inputs_and_answers(judge: &Judge, ready: &Ready) -> Result<Vec<Finding>> {
     });
     if !problem.is_interactive() {
         findings.push(match problem.reference {
-            Some(_) => Grade::Fine.of(format!("{agreed} of {} in agreement with the reference", count(total, "answer"))),
+            Some(_) => Grade::Fine
+                .of(format!("{agreed} of {} in agreement with the reference", count(total, "answer"))),
             None => Grade::Warning.of("there is no reference to hold the answers against"),
         });
     }
@@ -85,8 +98,11 @@ fn duplicates(problem: &Problem) -> Vec<Finding> {
     for case in problem.cases.iter().filter(|case| !case.input.path.is_symlink()) {
         let group = case.input.path.parent().filter(|_| problem.scoring.has_points);
         let answer = case.answer.clone().filter(|_| problem.is_interactive());
-        if let Some(first) = seen.insert(Digest::of((group, Case { answer, ..case.clone() }.digest())), case) {
-            findings.push(Grade::Disagreement.of(format!("{} is a duplicate of {}; remove one", case.name, first.name)));
+        if let Some(first) = seen.insert(Digest::of((group, Case { answer, ..case.clone() }.digest())), case)
+        {
+            findings.push(
+                Grade::Disagreement.of(format!("{} is a duplicate of {}; remove one", case.name, first.name)),
+            );
         }
     }
     if findings.is_empty() { vec![Grade::Fine.of("no case is a duplicate")] } else { findings }
@@ -98,39 +114,68 @@ fn add_reference_as_example(problem: &mut Problem) {
         && !problem.examples.iter().any(|example| example.bound == Some(Bound::Lower))
     {
         let expectations = by_verdict("accepted").into_iter().collect();
-        problem.examples.push(Example { name: "the reference".into(), path: path.clone(), entry: None, expectations, bound: Some(Bound::Lower) });
+        problem.examples.push(Example {
+            name: "the reference".into(),
+            path: path.clone(),
+            entry: None,
+            expectations,
+            bound: Some(Bound::Lower),
+        });
     }
 }
 
-fn example_findings(problem: &Problem, example: &Example, result: &SubmissionResult, in_full: bool) -> Vec<Finding> {
+fn example_findings(
+    problem: &Problem,
+    example: &Example,
+    result: &SubmissionResult,
+    in_full: bool,
+) -> Vec<Finding> {
     let (name, message) = (&example.name, result.message.as_deref().unwrap_or_default());
-    let said = result.excerpts.compiler.as_ref().or(result.smallest_failure().and_then(|case| case.excerpts.checker.as_ref().or(case.excerpts.stderr.as_ref())));
+    let said = result.excerpts.compiler.as_ref().or(result
+        .smallest_failure()
+        .and_then(|case| case.excerpts.checker.as_ref().or(case.excerpts.stderr.as_ref())));
     let with_reason = |text: String| format!("{text}\n{}", said.map_or("", String::as_str)).trim().to_owned();
     let points = result.points.map(|points| format!(", {points} points")).unwrap_or_default();
-    let finding = match (result.verdict, example.expectations.iter().find_map(|expected| shortfall(problem, result, expected))) {
+    let finding = match (
+        result.verdict,
+        example.expectations.iter().find_map(|expected| shortfall(problem, result, expected)),
+    ) {
         (Verdict::Je, _) => Grade::Fault.of(with_reason(format!("{name} gets JE: {message}"))),
         (Verdict::Skip, _) => Grade::Warning.of(format!("{name} was not run: {message}")),
         (_, Some(shortfall)) => Grade::Disagreement.of(with_reason(format!("{name} {shortfall}"))),
-        (verdict, None) if example.expectations.is_empty() => Grade::Warning.of(format!("{name} gets {verdict}{points}; its folder names no verdict")),
+        (verdict, None) if example.expectations.is_empty() => {
+            Grade::Warning.of(format!("{name} gets {verdict}{points}; its folder names no verdict"))
+        }
         (verdict, None) => Grade::Fine.of(format!("{name} gets {verdict}{points}")),
     };
     let mut catching: Vec<_> = result.cases.iter().filter(|case| case.verdict.is_failure()).collect();
     catching.sort_by_key(|case| case.input_bytes);
-    let shown: Vec<&str> = catching.iter().take(if in_full { usize::MAX } else { 3 }).map(|case| &*case.name).collect();
-    let more = Some(catching.len() - shown.len()).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
-    let detail = (!shown.is_empty()).then(|| Grade::Detail.of(format!("caught by {}{}", shown.join(", "), more.unwrap_or_default())));
+    let shown: Vec<&str> =
+        catching.iter().take(if in_full { usize::MAX } else { 3 }).map(|case| &*case.name).collect();
+    let more =
+        Some(catching.len() - shown.len()).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
+    let detail = (!shown.is_empty())
+        .then(|| Grade::Detail.of(format!("caught by {}{}", shown.join(", "), more.unwrap_or_default())));
     [finding].into_iter().chain(detail).collect()
 }
 
 fn recorded_hints(ready: &Ready, examples: &[Submission], graded: &[Graded]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (example, graded) in examples.iter().zip(graded) {
-        let Some((mistake, trace)) = hints::mistake_in(example).zip(graded.trace.as_ref().filter(|trace| !trace.is_empty())) else { continue };
+        let Some((mistake, trace)) =
+            hints::mistake_in(example).zip(graded.trace.as_ref().filter(|trace| !trace.is_empty()))
+        else {
+            continue;
+        };
         let (name, file) = (&example.path, Hints::path(&ready.problem));
         match ready.hints.mistakes.get(name).filter(|recorded| recorded.source == mistake.source) {
-            None => findings.push(Grade::Warning.of(format!("the hint of {name} is not recorded; run `gavel generate`"))),
+            None => findings
+                .push(Grade::Warning.of(format!("the hint of {name} is not recorded; run `gavel generate`"))),
             Some(recorded) if recorded.fails != *trace => {
-                findings.push(Grade::Warning.of(format!("{name} does not print what {} says; delete that, and run `gavel generate`", file.display())));
+                findings.push(Grade::Warning.of(format!(
+                    "{name} does not print what {} says; delete that, and run `gavel generate`",
+                    file.display()
+                )));
             }
             Some(_) if graded.result.hint.is_none() => {
                 findings.push(Grade::Warning.of(format!("the hint of {name} won't be given, since another fails just as it does; add a case that parts them")));
@@ -142,16 +187,24 @@ fn recorded_hints(ready: &Ready, examples: &[Submission], graded: &[Graded]) -> 
 }
 
 fn room_below(problem: &Problem, graded: &[Graded]) -> Finding {
-    let bounding = problem.examples.iter().zip(graded).filter(|(example, _)| example.bound == Some(Bound::Lower));
+    let bounding =
+        problem.examples.iter().zip(graded).filter(|(example, _)| example.bound == Some(Bound::Lower));
     let shares = bounding.flat_map(|(example, Graded { result, .. })| {
-        result.cases.iter().map(move |case| (case.cpu_ms / result.time_limit_ms.unwrap_or(1) as f64, &example.name, &case.name))
+        result.cases.iter().map(move |case| {
+            (case.cpu_ms / result.time_limit_ms.unwrap_or(1) as f64, &example.name, &case.name)
+        })
     });
     let Some((share, example, case)) = shares.max_by(|a, b| a.0.total_cmp(&b.0)) else {
-        return Grade::Warning.of("no right example has been timed against the limit; add one under submissions/accepted");
+        return Grade::Warning
+            .of("no right example has been timed against the limit; add one under submissions/accepted");
     };
     let (limit, most) = (show_duration(problem.timing.limit), 1.0 / problem.timing.above_accepted);
     let used = format!("{example} takes {:.0}% of the time limit of {limit}, on {case}", share * 100.0);
-    if share <= most { Grade::Fine.of(used) } else { Grade::Disagreement.of(format!("{used}; raise the limit until that is {:.0}% at most", most * 100.0)) }
+    if share <= most {
+        Grade::Fine.of(used)
+    } else {
+        Grade::Disagreement.of(format!("{used}; raise the limit until that is {:.0}% at most", most * 100.0))
+    }
 }
 
 /// A slow example should still be too slow with a longer limit.
@@ -161,9 +214,17 @@ fn room_above(judge: &Judge, ready: &mut Ready, examples: &[Submission], graded:
     let (problem, worker) = (&ready.problem, &mut judge.alone());
     let mut findings = Vec::new();
     for ((example, submission), graded) in problem.examples.iter().zip(examples).zip(graded) {
-        let mut slow: Vec<_> = problem.cases.iter().zip(&graded.result.cases).filter(|(_, result)| result.verdict == Verdict::Tle).collect();
+        let mut slow: Vec<_> = problem
+            .cases
+            .iter()
+            .zip(&graded.result.cases)
+            .filter(|(_, result)| result.verdict == Verdict::Tle)
+            .collect();
         slow.sort_by_key(|(case, result)| Reverse((result.cpu_ms as u64 / 100, case.input.size)));
-        if example.bound == Some(Bound::Upper) && !slow.is_empty() && let Ok(program) = judge.build(worker, problem, submission, false) {
+        if example.bound == Some(Bound::Upper)
+            && !slow.is_empty()
+            && let Ok(program) = judge.build(worker, problem, submission, false)
+        {
             let name = &example.name;
             findings.push(match slow.iter().any(|(case, _)| judge.try_case(worker, ready, &program, case).result.verdict == Verdict::Tle) {
                 true => Grade::Fine.of(format!("{name} is still too slow with {factor} times the time limit")),

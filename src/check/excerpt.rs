@@ -12,7 +12,8 @@ const REACH: usize = 34;
 pub fn diff(answer: (&[u8], &[u8]), output: (&[u8], &[u8])) -> String {
     let (answer, output) = (window(answer), window(output));
     let diff = TextDiff::from_lines(&answer, &output);
-    let lines: String = diff.iter_all_changes().map(|change| format!("{}{}", change.tag(), change.value())).collect();
+    let lines: String =
+        diff.iter_all_changes().map(|change| format!("{}{}", change.tag(), change.value())).collect();
     lines.trim_end_matches('\n').to_owned()
 }
 
@@ -37,7 +38,8 @@ fn window((before, after): (&[u8], &[u8])) -> String {
         None => start.to_owned(),
     };
     let rest = later.next();
-    let middle = (rest.is_some() || !start.is_empty()).then(|| start + &text::clip(rest.unwrap_or(""), 1, REACH));
+    let middle =
+        (rest.is_some() || !start.is_empty()).then(|| start + &text::clip(rest.unwrap_or(""), 1, REACH));
     let short = |line: &str| text::clip(line, 1, 2 * REACH);
     let lines = earlier.into_iter().rev().map(short).chain(middle).chain(later.map(short));
     lines.map(|line| visible(&line) + "\n").collect()

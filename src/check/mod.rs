@@ -49,7 +49,8 @@ impl Rules {
 impl Tolerance {
     fn admits(self, answer: f64, output: f64) -> bool {
         // Decimal fractions are rounded as they are read, which must not cost an output at the very bound.
-        let rounding = (2.0 * f64::EPSILON * answer.abs()).min(self.absolute.max(self.relative * answer.abs()));
+        let rounding =
+            (2.0 * f64::EPSILON * answer.abs()).min(self.absolute.max(self.relative * answer.abs()));
         let error = (output - answer).abs() - rounding;
         error <= self.absolute || error <= self.relative * answer.abs()
     }

@@ -151,7 +151,10 @@ mod tests {
             let mut words: Vec<&str> = (0..rng.usize(..12)).map(|_| parts[rng.usize(..8)]).collect();
             let answer = words.concat();
             let at = rng.usize(..=words.len());
-            words.splice(at..(at + rng.usize(..2)).min(words.len()), rng.choice(&parts[..rng.usize(..8)]).copied());
+            words.splice(
+                at..(at + rng.usize(..2)).min(words.len()),
+                rng.choice(&parts[..rng.usize(..8)]).copied(),
+            );
             let output = words.concat();
 
             let same = |rules| differs(rules, &answer, &output).is_none();
@@ -178,8 +181,11 @@ mod tests {
         for (answer, output) in [("0.1", "0.100001"), ("1e9", "1000000900"), ("5", "5.00"), ("0", "-0.0")] {
             assert!(close(false, answer, output), "{answer} {output}");
         }
-        let wrong = [("0.1", "0.1000011"), ("1.0", "nan"), ("1.0", "inf"), ("1e308", "1e999"), ("1.0", "0x1")];
-        for (answer, output) in wrong.into_iter().chain([("9007199254740993", "9007199254740992"), ("5", "-5")]) {
+        let wrong =
+            [("0.1", "0.1000011"), ("1.0", "nan"), ("1.0", "inf"), ("1e308", "1e999"), ("1.0", "0x1")];
+        for (answer, output) in
+            wrong.into_iter().chain([("9007199254740993", "9007199254740992"), ("5", "-5")])
+        {
             assert!(!close(false, answer, output), "{answer} {output}");
         }
         assert!(close(true, "1000000000", "1000000001") && !close(false, "1000000000", "1000000001"));

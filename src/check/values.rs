@@ -5,7 +5,12 @@ use serde_json::{Number, Value};
 use super::{Difference, Tolerance, excerpt};
 use crate::signature::Type;
 
-pub fn compare_values(kind: &Type, tolerance: Option<Tolerance>, answer: &Value, output: &[u8]) -> Option<Difference> {
+pub fn compare_values(
+    kind: &Type,
+    tolerance: Option<Tolerance>,
+    answer: &Value,
+    output: &[u8],
+) -> Option<Difference> {
     let Ok(output) = serde_json::from_slice::<Value>(output) else {
         let silent = output.trim_ascii().is_empty();
         let message = if silent { "the function did not return" } else { "the returned value is not valid" };
@@ -38,7 +43,9 @@ fn first_difference<'a>(
         }
         (Type::Double, Value::Number(left), Value::Number(right)) => {
             let pair = left.as_f64().zip(right.as_f64());
-            pair.is_some_and(|(left, right)| left == right || tolerance.is_some_and(|by| by.admits(left, right)))
+            pair.is_some_and(|(left, right)| {
+                left == right || tolerance.is_some_and(|by| by.admits(left, right))
+            })
         }
         (_, Value::Number(left), Value::Number(right)) => whole(left) == whole(right),
         _ => answer == output,
@@ -66,7 +73,10 @@ mod tests {
         assert_eq!(message("int[]", "[1, 2]", "[1,2.0]"), None);
         assert_eq!(message("string", r#""\uad6c""#, r#""구""#), None);
         assert_eq!(message("double", "100", "1.0E2"), None);
-        assert_eq!(message("int[][]", "[[1],[2,3]]", "[[1],[2,4]]").unwrap(), "the returned value differs at [1][1]");
+        assert_eq!(
+            message("int[][]", "[[1],[2,3]]", "[[1],[2,4]]").unwrap(),
+            "the returned value differs at [1][1]"
+        );
         let wrong = [
             ("string", r#""a b""#, r#""a  b""#),
             ("int", "1", "true"),

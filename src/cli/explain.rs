@@ -25,13 +25,17 @@ pub fn run(args: &Args, options: &Options) -> Result<Status> {
     let typed = (args.input == Path::new("-")).then(|| text::read(Path::new("/dev/stdin"))).transpose()?;
     let mut setup = options.set_up()?;
     let problem = setup.catalog.find(&args.problem)?.load(&setup.temp)?;
-    let puzzle = problem.puzzle().with_context(|| format!("{} has no built-in puzzle as its reference, so there is nothing to draw", problem.id))?;
+    let puzzle = problem.puzzle().with_context(|| {
+        format!("{} has no built-in puzzle as its reference, so there is nothing to draw", problem.id)
+    })?;
     let input = match (typed, problem.cases.iter().find(|case| Path::new(&case.name) == args.input)) {
         (Some(typed), _) => typed,
         (None, Some(case)) if !args.input.exists() => case.input.text()?,
         (None, _) => text::read(&args.input)?,
     };
-    let explanation = puzzle.explain(&input).map_err(|InputError { line, message }| anyhow!("{}:{line}: {message}", args.input.display()))?;
+    let explanation = puzzle
+        .explain(&input)
+        .map_err(|InputError { line, message }| anyhow!("{}:{line}: {message}", args.input.display()))?;
     say(Stream::Output, &board::draw(&explanation));
     Ok(Status::Done)
 }

@@ -25,7 +25,8 @@ pub fn for_each_problem(
 ) -> Result<Status> {
     let mut setup = options.set_up()?;
     let entries = setup.catalog.choose(names)?;
-    let problems: Vec<Result<Problem>> = entries.iter().map(|entry| options.load(entry, &setup.temp)).collect();
+    let problems: Vec<Result<Problem>> =
+        entries.iter().map(|entry| options.load(entry, &setup.temp)).collect();
     let (judge, progress) = setup.into_judge(problems.iter().flatten(), &[])?;
     let mut status = Status::Done;
     for (entry, problem) in entries.iter().zip(problems) {
@@ -45,7 +46,9 @@ pub fn for_each_problem(
 
 fn show(id: &str, findings: &[Finding], detail: Detail) -> Status {
     let mut lines = vec![paint(BOLD, text::escape_line(id))];
-    for Finding { grade, text } in findings.iter().filter(|finding| detail > Detail::Quiet || finding.grade > Grade::Fine) {
+    for Finding { grade, text } in
+        findings.iter().filter(|finding| detail > Detail::Quiet || finding.grade > Grade::Fine)
+    {
         let label = match grade {
             Grade::Detail => paint(DIM, "    "),
             Grade::Fine => paint(GREEN, "ok  "),

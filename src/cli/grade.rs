@@ -63,26 +63,47 @@ pub struct Args {
 
 pub fn run(args: &Args, options: &Options) -> Result<Status> {
     let (reports, mut setup) = (args.flags.reports(options)?, options.set_up()?);
-    let path = Some(args.path.join("submissions")).filter(|inner| inner.is_dir() && is_problem(&args.path)).unwrap_or(args.path.clone());
+    let path = Some(args.path.join("submissions"))
+        .filter(|inner| inner.is_dir() && is_problem(&args.path))
+        .unwrap_or(args.path.clone());
     let found = find(args, &path, &mut setup)?;
     found.warnings.iter().for_each(|warning| console::warn(warning));
     if args.list || found.submissions.is_empty() {
         list(&found, if args.list { Stream::Output } else { Stream::Errors }, options);
-        ensure!(!found.submissions.is_empty(), "there is nothing to grade in {}; name files after their problem, or give --problem PROBLEM", path.display());
+        ensure!(
+            !found.submissions.is_empty(),
+            "there is nothing to grade in {}; name files after their problem, or give --problem PROBLEM",
+            path.display()
+        );
         return Ok(Status::Done);
     }
 
     let problems = load(&found, &setup, options)?;
     let (judge, progress) = setup.into_judge(&problems, std::slice::from_ref(&path))?;
     let cases = globs(&args.case)?;
-    let mut ready = problems.into_iter().map(|problem| judge.ready(problem, cases.as_ref())).collect::<Result<Vec<Ready>>>()?;
+    let mut ready = problems
+        .into_iter()
+        .map(|problem| judge.ready(problem, cases.as_ref()))
+        .collect::<Result<Vec<Ready>>>()?;
     ready.retain(|ready| !ready.problem.cases.is_empty());
-    ensure!(!ready.is_empty(), "--case {} matches no case; a case's name is like sample/1", args.case.join(" "));
+    ensure!(
+        !ready.is_empty(),
+        "--case {} matches no case; a case's name is like sample/1",
+        args.case.join(" ")
+    );
 
     let own = args.shard.map_or(found.submissions.iter().collect(), |part| part.choose(&found.submissions));
-    let work: Vec<_> = own.into_iter().filter_map(|submission| Some((ready.iter().find(|ready| ready.problem.id == submission.problem)?, submission))).collect();
+    let work: Vec<_> = own
+        .into_iter()
+        .filter_map(|submission| {
+            Some((ready.iter().find(|ready| ready.problem.id == submission.problem)?, submission))
+        })
+        .collect();
     let problems = ready.iter().map(Ready::info).collect::<Result<_>>()?;
-    let graded = judge.grade(&work, Plan { strict: args.strict, fail_fast: args.fail_fast, all_cases: args.all_cases, is_aside: false });
+    let graded = judge.grade(
+        &work,
+        Plan { strict: args.strict, fail_fast: args.fail_fast, all_cases: args.all_cases, is_aside: false },
+    );
     progress.pause();
 
     let flags = format!("{:?}", (args.strict, args.fail_fast, args.all_cases, options.time_scale()));
@@ -100,19 +121,30 @@ pub fn run(args: &Args, options: &Options) -> Result<Status> {
     };
     let is_written = reports.write(&results);
     if !is_written && let Some(rescued) = saved::rescue(&results) {
-        console::warn(&format!("the results are saved in {}; `gavel report` draws any report from that", rescued.display()));
+        console::warn(&format!(
+            "the results are saved in {}; `gavel report` draws any report from that",
+            rescued.display()
+        ));
     }
-    let has_failed = !is_written || results.submissions.iter().any(|submission| submission.verdict == Verdict::Je);
+    let has_failed =
+        !is_written || results.submissions.iter().any(|submission| submission.verdict == Verdict::Je);
     Ok(args.flags.standing(&results).max(if has_failed { Status::JudgeFailed } else { Status::Done }))
 }
 
 fn find(args: &Args, path: &Path, setup: &mut Setup) -> Result<Found> {
     // A problem's own `submissions/` are solutions to it.
-    let holder = Some(path.join("..")).filter(|holder| path.ends_with("submissions") && ["problem.toml", "problem.yaml"].iter().any(|file| holder.join(file).exists()));
+    let holder = Some(path.join("..")).filter(|holder| {
+        path.ends_with("submissions")
+            && ["problem.toml", "problem.yaml"].iter().any(|file| holder.join(file).exists())
+    });
     let problem = args.problem.clone().or(holder).map(|name| setup.catalog.find(&name)).transpose()?;
     let layout = match (&args.layout, &setup.config.layout) {
         (Some(given), _) => Some(Layout::new(given).context("--layout")?),
-        (None, stored) => stored.as_deref().map(Layout::new).transpose().with_context(|| setup.config.path.display().to_string())?,
+        (None, stored) => stored
+            .as_deref()
+            .map(Layout::new)
+            .transpose()
+            .with_context(|| setup.config.path.display().to_string())?,
     };
     let mut found = submission::find(&Search {
         path,
@@ -125,7 +157,9 @@ fn find(args: &Args, path: &Path, setup: &mut Setup) -> Result<Found> {
     })?;
     for entry in setup.catalog.entries.iter().filter(|entry| entry.is_broken) {
         // Its aliases are unknown, so any file that matched nothing could be its.
-        if let Err(error) = entry.load(&setup.temp) && found.submissions.iter().all(|submission| submission.problem != entry.id) {
+        if let Err(error) = entry.load(&setup.temp)
+            && found.submissions.iter().all(|submission| submission.problem != entry.id)
+        {
             found.warnings.push(format!("{error:#}"));
         }
     }
@@ -134,7 +168,10 @@ fn find(args: &Args, path: &Path, setup: &mut Setup) -> Result<Found> {
         found.submissions.retain(|submission| wanted.is_match(&submission.contestant));
         found.ungraded.retain(|file| wanted.is_match(&file.path));
         if found.submissions.is_empty() {
-            bail!("--contestant {} matches nobody with a submission; --list shows the names", args.contestant.join(" "));
+            bail!(
+                "--contestant {} matches nobody with a submission; --list shows the names",
+                args.contestant.join(" ")
+            );
         }
     }
     Ok(found)
@@ -142,24 +179,61 @@ fn find(args: &Args, path: &Path, setup: &mut Setup) -> Result<Found> {
 
 /// The problems that anyone attempted, in the order of their ids.
 fn load(found: &Found, setup: &Setup, options: &Options) -> Result<Vec<Problem>> {
-    let mut entries: Vec<_> = setup.catalog.entries.iter().filter(|entry| found.submissions.iter().any(|submission| submission.problem == entry.id)).collect();
+    let mut entries: Vec<_> = setup
+        .catalog
+        .entries
+        .iter()
+        .filter(|entry| found.submissions.iter().any(|submission| submission.problem == entry.id))
+        .collect();
     entries.sort_by_key(|entry| &entry.id);
-    entries.into_iter().map(|entry| options.load(entry, &setup.temp).and_then(|problem| problem.require_cases().map(|()| problem))).collect()
+    entries
+        .into_iter()
+        .map(|entry| {
+            options.load(entry, &setup.temp).and_then(|problem| problem.require_cases().map(|()| problem))
+        })
+        .collect()
 }
 
 fn list(found: &Found, stream: Stream, options: &Options) {
-    let mut columns = ["contestant", "problem", "file"].map(|heading| vec![console::paint(console::BOLD, heading)]);
+    let mut columns =
+        ["contestant", "problem", "file"].map(|heading| vec![console::paint(console::BOLD, heading)]);
     for submission in &found.submissions {
-        let others = submission.source.iter().flat_map(|source| &source.files[1..]).map(|file| format!(" + {}", file.name));
-        let file = format!("{}{}{}", submission.path, others.collect::<String>(), if submission.late { " (late)" } else { "" });
-        columns.iter_mut().zip([&submission.contestant, &submission.problem, &file]).for_each(|(column, cell)| column.push(escape_line(cell)));
+        let others = submission
+            .source
+            .iter()
+            .flat_map(|source| &source.files[1..])
+            .map(|file| format!(" + {}", file.name));
+        let file = format!(
+            "{}{}{}",
+            submission.path,
+            others.collect::<String>(),
+            if submission.late { " (late)" } else { "" }
+        );
+        columns
+            .iter_mut()
+            .zip([&submission.contestant, &submission.problem, &file])
+            .for_each(|(column, cell)| column.push(escape_line(cell)));
     }
-    for absent in found.contestants.iter().filter(|contestant| found.submissions.iter().all(|submission| submission.contestant != contestant.name)) {
-        columns.iter_mut().zip([&*absent.name, "-", "nothing was handed in"]).for_each(|(column, cell)| column.push(escape_line(cell)));
+    for absent in found.contestants.iter().filter(|contestant| {
+        found.submissions.iter().all(|submission| submission.contestant != contestant.name)
+    }) {
+        columns
+            .iter_mut()
+            .zip([&*absent.name, "-", "nothing was handed in"])
+            .for_each(|(column, cell)| column.push(escape_line(cell)));
     }
-    let table = (columns[0].len() > 1).then(|| format!("{}\n\n{}", terminal::aligned(&columns.each_ref()), count(found.submissions.len(), "submission")));
-    let ungraded = Some(terminal::ungraded(&found.ungraded, options.detail())).filter(|text| !text.is_empty());
-    if let Some(text) = table.into_iter().chain(ungraded).reduce(|table, ungraded| format!("{table}\n\n{ungraded}")) {
+    let table = (columns[0].len() > 1).then(|| {
+        format!(
+            "{}\n\n{}",
+            terminal::aligned(&columns.each_ref()),
+            count(found.submissions.len(), "submission")
+        )
+    });
+    let ungraded =
+        Some(terminal::ungraded(&found.ungraded, options.detail())).filter(|text| !text.is_empty());
+    if let Some(text) =
+        table.into_iter().chain(ungraded).reduce(|table, ungraded| format!("{table}\n\n{ungraded}"))
+    {
         console::say(stream, &text);
     }
 }

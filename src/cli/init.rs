@@ -18,9 +18,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let class = author::init(&args.dir)?;
-    let quoted = |path: &PathBuf| text::escape_line(&shlex::try_quote(&path.to_string_lossy()).unwrap_or_default());
+    let quoted =
+        |path: &PathBuf| text::escape_line(&shlex::try_quote(&path.to_string_lossy()).unwrap_or_default());
     let folder = quoted(&args.dir);
-    let graded = class.as_ref().map_or(folder.clone(), |class| format!("{} --problem {folder}", quoted(class)));
+    let graded =
+        class.as_ref().map_or(folder.clone(), |class| format!("{} --problem {folder}", quoted(class)));
     let commands = format!("  gavel generate {folder}\n  gavel verify {folder}\n  gavel grade {graded}");
     say(Stream::Output, &format!("Made a problem in {folder}. Edit it, then run:\n\n{commands}"));
     Ok(Status::Done)

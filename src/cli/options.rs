@@ -96,7 +96,14 @@ impl Options {
         let config = Config::load(self.config.as_deref())?;
         let (languages, catalog) = (Languages::new(&config)?, Catalog::new(self.problems.as_deref())?);
         interrupt::listen()?;
-        Ok(Setup { options: self, config, languages, catalog, temp: Temp::new()?, uses_cache: !self.no_cache })
+        Ok(Setup {
+            options: self,
+            config,
+            languages,
+            catalog,
+            temp: Temp::new()?,
+            uses_cache: !self.no_cache,
+        })
     }
 
     /// Reads a problem, with the user's limits in place of its own.
@@ -117,18 +124,33 @@ impl Options {
 
 impl Setup<'_> {
     /// `private` are the paths, beyond the problems and the cache, that no program may read.
-    pub fn into_judge<'p>(self, problems: impl IntoIterator<Item = &'p Problem>, private: &[PathBuf]) -> Result<(Judge, Arc<Progress>)> {
+    pub fn into_judge<'p>(
+        self,
+        problems: impl IntoIterator<Item = &'p Problem>,
+        private: &[PathBuf],
+    ) -> Result<(Judge, Arc<Progress>)> {
         let (options, location) = (self.options, cache::location());
         let cache = location.as_ref().filter(|_| self.uses_cache).and_then(|folder| {
             let opened = Cache::open(folder, self.config.cache_size.unwrap_or(cache::DEFAULT_SIZE));
-            opened.inspect_err(|error| console::warn(&format!("working without the cache, {}: {error}; set GAVEL_CACHE_DIR", folder.display()))).ok()
+            opened
+                .inspect_err(|error| {
+                    console::warn(&format!(
+                        "working without the cache, {}: {error}; set GAVEL_CACHE_DIR",
+                        folder.display()
+                    ))
+                })
+                .ok()
         });
         let level = match options.sandbox {
             Confinement::Auto => Level::Best,
             Confinement::Full => Level::Full,
             Confinement::Limits => Level::Limits,
         };
-        let sandbox = Sandbox::new(level, self.temp, self.catalog.folders().chain(location).chain(private.iter().cloned()))?;
+        let sandbox = Sandbox::new(
+            level,
+            self.temp,
+            self.catalog.folders().chain(location).chain(private.iter().cloned()),
+        )?;
         if level == Level::Best && !sandbox.gaps().is_empty() {
             console::warn(&format!("the sandbox is not complete here: {}", sandbox.gaps().join("; ")));
         }
@@ -137,7 +159,14 @@ impl Setup<'_> {
         let jobs = options.jobs.map_or_else(|| machine::default_jobs(each), usize::from);
         let progress = Progress::new(options.detail());
         let listener = progress.clone();
-        let judge = Judge::new(jobs, sandbox, self.languages, cache, options.time_scale, Arc::new(move |event| listener.hear(event)))?;
+        let judge = Judge::new(
+            jobs,
+            sandbox,
+            self.languages,
+            cache,
+            options.time_scale,
+            Arc::new(move |event| listener.hear(event)),
+        )?;
         Ok((judge, progress))
     }
 }
@@ -163,5 +192,8 @@ fn memory_limit(text: &str) -> Result<Bytes, String> {
 }
 
 fn time_scale(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|scale| (0.01..=100.0).contains(scale)).ok_or("it must be a number from 0.01 to 100".into())
+    text.parse()
+        .ok()
+        .filter(|scale| (0.01..=100.0).contains(scale))
+        .ok_or("it must be a number from 0.01 to 100".into())
 }

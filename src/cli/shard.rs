@@ -14,8 +14,11 @@ impl FromStr for Part {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let part = text.split_once('/').and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
-        part.filter(|part| (1..=part.count).contains(&part.index) && part.count <= 100_000).ok_or("write it like 2/4, counting from 1".into())
+        let part = text
+            .split_once('/')
+            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
+        part.filter(|part| (1..=part.count).contains(&part.index) && part.count <= 100_000)
+            .ok_or("write it like 2/4, counting from 1".into())
     }
 }
 
@@ -23,15 +26,27 @@ impl Part {
     /// `flags` is whatever else must be the same on every machine.
     pub fn describe(self, all: &[Submission], flags: String) -> Shard {
         let sources = all.iter().flat_map(|submission| {
-            let files = submission.source.iter().flat_map(|source| &source.files).map(|file| text::decode(&file.bytes));
-            [&submission.contestant, &submission.problem, &submission.path].map(String::clone).into_iter().chain(files)
+            let files = submission
+                .source
+                .iter()
+                .flat_map(|source| &source.files)
+                .map(|file| text::decode(&file.bytes));
+            [&submission.contestant, &submission.problem, &submission.path]
+                .map(String::clone)
+                .into_iter()
+                .chain(files)
         });
-        Shard { index: self.index, count: self.count, digest: Digest::of_parts(sources.chain([flags])).to_string() }
+        Shard {
+            index: self.index,
+            count: self.count,
+            digest: Digest::of_parts(sources.chain([flags])).to_string(),
+        }
     }
 
     /// One person's versions of one problem stay together, so that each shard knows their mark.
     pub fn choose(self, all: &[Submission]) -> Vec<&Submission> {
-        let mut groups: Vec<_> = all.chunk_by(|a, b| (&a.contestant, &a.problem) == (&b.contestant, &b.problem)).collect();
+        let mut groups: Vec<_> =
+            all.chunk_by(|a, b| (&a.contestant, &a.problem) == (&b.contestant, &b.problem)).collect();
         // By problem, so that no shard gets all of a slow one.
         groups.sort_by_key(|group| (Reverse(group.len()), &group[0].problem));
         let (mut loads, mut own) = (vec![0; self.count], Vec::new());

@@ -62,7 +62,14 @@ pub fn run(args: &Args, options: &Options) -> Result<Status> {
         save::save(path, |file| Ok(file.write_all(&failure.input)?))?;
     }
     let verdict = paint(console::style_of(failure.result.verdict), failure.result.verdict);
-    say(Stream::Output, &format!("{verdict} on input {tried} (seed {}).\n{}", args.seed, terminal::failed_case(&failure.result)));
+    say(
+        Stream::Output,
+        &format!(
+            "{verdict} on input {tried} (seed {}).\n{}",
+            args.seed,
+            terminal::failed_case(&failure.result)
+        ),
+    );
     draw_board(&ready, &failure.result)?;
     if let Some(path) = &args.save {
         say(Stream::Output, &format!("\nThe input is saved in {}.", escape_line(&path.to_string_lossy())));

@@ -58,28 +58,53 @@ impl Program {
 
 pub fn run(args: &Args, options: &Options) -> Result<Status> {
     // A pipe is read first, while Ctrl-C still ends a wait for the keyboard.
-    let input = args.input.as_deref().map(|path| if path == Path::new("-") { Path::new("/dev/stdin") } else { path });
+    let input =
+        args.input.as_deref().map(|path| if path == Path::new("-") { Path::new("/dev/stdin") } else { path });
     let piped = input.filter(|path| !path.is_file()).map(crate::text::read).transpose()?;
     let mut setup = options.set_up()?;
     let (problem, submission) = args.program.read(&mut setup, options)?;
-    let input = input.map(|path| piped.map_or_else(|| CaseFile::load(path, &setup.temp), |text| Ok(CaseFile::of_bytes(path, text.into())))).transpose()?;
+    let input = input
+        .map(|path| {
+            piped.map_or_else(
+                || CaseFile::load(path, &setup.temp),
+                |text| Ok(CaseFile::of_bytes(path, text.into())),
+            )
+        })
+        .transpose()?;
     let (judge, progress) = setup.into_judge([&problem], std::slice::from_ref(&args.program.file))?;
     let ready = match input {
-        Some(input) if problem.reference.is_none() && !problem.is_interactive() => return only_run(&judge, &problem, &submission, input, args),
+        Some(input) if problem.reference.is_none() && !problem.is_interactive() => {
+            return only_run(&judge, &problem, &submission, input, args);
+        }
         Some(input) => with_input(&judge, problem, input)?,
         None => problem.require_cases().and_then(|()| judge.ready(problem, globs(&args.case)?.as_ref()))?,
     };
-    ensure!(!ready.problem.cases.is_empty(), "--case {} matches no case; a case's name is like sample/1", args.case.join(" "));
+    ensure!(
+        !ready.problem.cases.is_empty(),
+        "--case {} matches no case; a case's name is like sample/1",
+        args.case.join(" ")
+    );
 
-    let result = judge.grade(&[(&ready, &submission)], Plan { strict: args.program.strict, is_aside: true, ..Plan::default() }).remove(0).result;
+    let result = judge
+        .grade(
+            &[(&ready, &submission)],
+            Plan { strict: args.program.strict, is_aside: true, ..Plan::default() },
+        )
+        .remove(0)
+        .result;
     progress.pause();
     interrupt::check()?;
     let report = terminal::submission(&result, options.detail());
-    say(Stream::Output, if options.detail() == Detail::Quiet { report.lines().next().unwrap_or_default() } else { &report });
+    say(
+        Stream::Output,
+        if options.detail() == Detail::Quiet { report.lines().next().unwrap_or_default() } else { &report },
+    );
     match (result.smallest_failure(), &result.cases[..]) {
         _ if options.detail() == Detail::Quiet => {}
         (Some(case), _) => draw_board(&ready, case)?,
-        (None, [case]) if args.input.is_some() => say(Stream::Output, &terminal::blocks(&case.excerpts).join("\n")),
+        (None, [case]) if args.input.is_some() => {
+            say(Stream::Output, &terminal::blocks(&case.excerpts).join("\n"))
+        }
         (None, _) => {}
     }
     Ok(match result.verdict {
@@ -110,11 +135,23 @@ fn with_input(judge: &Judge, mut problem: Problem, input: CaseFile) -> Result<Re
 }
 
 /// With no reference, there is only the output to show.
-fn only_run(judge: &Judge, problem: &Problem, submission: &Submission, input: CaseFile, args: &Args) -> Result<Status> {
+fn only_run(
+    judge: &Judge,
+    problem: &Problem,
+    submission: &Submission,
+    input: CaseFile,
+    args: &Args,
+) -> Result<Status> {
     let (case, worker): (Case, _) = (problem.case_of("", input), &mut judge.alone());
-    let built = judge.build(worker, problem, submission, args.program.strict).map_err(|error| anyhow::anyhow!("{}: {error}", submission.path));
+    let built = judge
+        .build(worker, problem, submission, args.program.strict)
+        .map_err(|error| anyhow::anyhow!("{}: {error}", submission.path));
     match built.and_then(|program| judge.answer(worker, problem, &Runnable::Program(program), &case)) {
-        Ok(output) => say(Stream::Output, &terminal::blocks(&Excerpts { output: Some(excerpt_of(&output)?), ..Excerpts::default() }).join("\n")),
+        Ok(output) => say(
+            Stream::Output,
+            &terminal::blocks(&Excerpts { output: Some(excerpt_of(&output)?), ..Excerpts::default() })
+                .join("\n"),
+        ),
         Err(error) => return judge_failed(&error).map(|_| Status::FellShort),
     }
     console::warn(&format!("{} has no reference, so the output was not checked", problem.id));

@@ -13,5 +13,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Status> {
-    for_each_problem(&args.names, options, |judge, _, problem| author::verify(judge, problem, options.detail() == Detail::Verbose))
+    for_each_problem(&args.names, options, |judge, _, problem| {
+        author::verify(judge, problem, options.detail() == Detail::Verbose)
+    })
 }

@@ -75,7 +75,11 @@ pub fn converse(
         }
     }
     let flooded = interactor.unheard > program.limits.output.0;
-    Ok(Dialogue { program: program.finish(flooded)?, interactor: interactor.finish(false)?, interactor_ended_first })
+    Ok(Dialogue {
+        program: program.finish(flooded)?,
+        interactor: interactor.finish(false)?,
+        interactor_ended_first,
+    })
 }
 
 fn has_hung_up(pipe: &PipeReader) -> bool {

@@ -83,15 +83,19 @@ impl Slot {
         interrupt::check()?;
         if !matches!(&self.ruleset, Some((reads, role, _)) if *reads == command.reads && *role == command.role)
         {
-            let ruleset = self.sandbox.ruleset(command, &self.scratch).context("cannot set up the sandbox")?;
+            let ruleset =
+                self.sandbox.ruleset(command, &self.scratch).context("cannot set up the sandbox")?;
             self.ruleset = Some((command.reads.clone(), command.role, ruleset));
         }
         self.helpers.retain(|helper| !helper.busy);
         let index = match self.helpers.iter().position(|helper| helper.role == command.role) {
             Some(index) => index,
             None => {
-                let setup =
-                    Setup { role: command.role, features: self.sandbox.features, scratch: self.scratch.clone() };
+                let setup = Setup {
+                    role: command.role,
+                    features: self.sandbox.features,
+                    scratch: self.scratch.clone(),
+                };
                 self.helpers.push(Helper::new(&setup).context("cannot start the sandbox's helper")?);
                 self.helpers.len() - 1
             }
@@ -100,7 +104,8 @@ impl Slot {
         let home = self.scratch.to_string_lossy();
         let basics = [("HOME", &*home), ("TMPDIR", &home), ("LANG", LOCALE), ("LC_ALL", LOCALE)];
         let basics = basics.into_iter().filter(|(name, _)| command.env.iter().all(|(set, _)| set != name));
-        let env = basics.map(|(name, value)| (name.into(), value.into())).chain(command.env.clone()).collect();
+        let env =
+            basics.map(|(name, value)| (name.into(), value.into())).chain(command.env.clone()).collect();
         let ruleset = self.ruleset.as_ref().and_then(|(_, _, ruleset)| ruleset.as_ref());
         let descriptors: Vec<_> = streams.iter().copied().chain(ruleset.map(AsFd::as_fd)).collect();
         let helper = &mut self.helpers[index];
@@ -156,7 +161,10 @@ impl Process<'_> {
     /// Fails when there is no point in waiting any longer.
     pub fn check(&self) -> Result<()> {
         interrupt::check()?;
-        ensure!(self.was_suspended() || Instant::now() < self.deadline, "the sandbox's helper does not answer");
+        ensure!(
+            self.was_suspended() || Instant::now() < self.deadline,
+            "the sandbox's helper does not answer"
+        );
         Ok(())
     }
 
@@ -175,7 +183,9 @@ impl Process<'_> {
             measurement.met = Some(Limit::Starved);
         }
         ensure!(
-            measurement.met.is_some() || measurement.succeeded() || !machine::disk_lacks(self.scratch, Bytes::mib(1)),
+            measurement.met.is_some()
+                || measurement.succeeded()
+                || !machine::disk_lacks(self.scratch, Bytes::mib(1)),
             "the disk that holds the temporary folder is full; free some space or set TMPDIR"
         );
         Ok(measurement)

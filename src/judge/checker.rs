@@ -59,11 +59,21 @@ pub fn run(slot: &mut Slot, ready: &Ready, case: &Case, protocol: Protocol) -> R
         (None, Exit::Code(1 | 2)) => Checked::Wrong("the checker rejected the output".into()),
         _ => Checked::Broken(format!("the checker {}", ran.measurement.describe())),
     };
-    Ok(Check { said: Some(trial::both_ends(&ran.errors)), hung: has_hung(&ran.measurement), ..outcome.into() })
+    Ok(Check {
+        said: Some(trial::both_ends(&ran.errors)),
+        hung: has_hung(&ran.measurement),
+        ..outcome.into()
+    })
 }
 
 /// Runs a submission against the interactor. Whichever ends first decides.
-pub fn converse(worker: &mut Worker, ready: &Ready, program: &Program, case: &Case, allowed: &Allowed) -> Result<Trial> {
+pub fn converse(
+    worker: &mut Worker,
+    ready: &Ready,
+    program: &Program,
+    case: &Case,
+    allowed: &Allowed,
+) -> Result<Trial> {
     let mut limits = allowed.limits();
     let mut dialogue = hold_dialogue(worker, ready, program, case, allowed, limits)?;
     let interactor = dialogue.interactor.measurement;
@@ -85,7 +95,14 @@ pub fn converse(worker: &mut Worker, ready: &Ready, program: &Program, case: &Ca
     Ok(Trial { run, check })
 }
 
-fn hold_dialogue(worker: &mut Worker, ready: &Ready, program: &Program, case: &Case, allowed: &Allowed, limits: Limits) -> Result<Dialogue> {
+fn hold_dialogue(
+    worker: &mut Worker,
+    ready: &Ready,
+    program: &Program,
+    case: &Case,
+    allowed: &Allowed,
+    limits: Limits,
+) -> Result<Dialogue> {
     let command = trial::set_up(&mut worker.program, &ready.problem, program, case, allowed)?;
     lay_out(&mut worker.checker, ready, case)?;
     let (interactor, mut own_limits) = invocation(&worker.checker, ready, case, Protocol::Interactive)?;
@@ -95,7 +112,11 @@ fn hold_dialogue(worker: &mut Worker, ready: &Ready, program: &Program, case: &C
         true => ended.exit != ACCEPTED,
         false => !ended.succeeded() && ended.met != Some(Limit::Idle),
     };
-    exec::converse((&mut worker.program, &command, limits), (&mut worker.checker, &interactor, own_limits), settled)
+    exec::converse(
+        (&mut worker.program, &command, limits),
+        (&mut worker.checker, &interactor, own_limits),
+        settled,
+    )
 }
 
 fn invocation(slot: &Slot, ready: &Ready, case: &Case, protocol: Protocol) -> Result<(Command, Limits)> {
@@ -103,7 +124,8 @@ fn invocation(slot: &Slot, ready: &Ready, case: &Case, protocol: Protocol) -> Re
     let laid_out = Bytes(case.input.size + case.answer.as_ref().map_or(0, |answer| answer.size));
     limits.scratch = limits.scratch + laid_out + ready.problem.output_limit;
     let mut command = Command { role: Role::Family, ..ready.checker()?.command(limits.memory) };
-    let files = if protocol == Protocol::Testlib { [INPUT, OUTPUT, ANSWER] } else { [INPUT, ANSWER, FEEDBACK] };
+    let files =
+        if protocol == Protocol::Testlib { [INPUT, OUTPUT, ANSWER] } else { [INPUT, ANSWER, FEEDBACK] };
     command.argv.extend(files.map(|file| format!("{}/{file}", slot.scratch().display())));
     command.argv.extend(case.settings.checker_args.iter().cloned());
     Ok((command, limits))
@@ -115,27 +137,35 @@ fn has_hung(run: &Measurement) -> bool {
 
 fn kattis_outcome(who: &str, ran: &Finished, folder: &Path, case: &Case) -> Check {
     let read = |name: &str| {
-        let bytes = trial::read_all(&mut trial::open_plain(&folder.join(FEEDBACK).join(name))?.take(4096)).ok()?;
+        let bytes =
+            trial::read_all(&mut trial::open_plain(&folder.join(FEEDBACK).join(name))?.take(4096)).ok()?;
         Some(String::from_utf8_lossy(&bytes).trim().to_owned())
     };
     let (score, share) = (read("score.txt"), read("score_multiplier.txt"));
     let rule = case.settings.score_files;
     let outcome = match (ran.measurement.met, ran.measurement.exit) {
-        (None, ACCEPTED) => points(rule, score, share).map_or_else(|error| Checked::Broken(format!("the {who} {error}")), Checked::Right),
-        (None, REJECTED) if score.or(share).is_some() && matches!(rule, ScoreFiles::UpTo(_) | ScoreFiles::Forbidden) => {
+        (None, ACCEPTED) => points(rule, score, share)
+            .map_or_else(|error| Checked::Broken(format!("the {who} {error}")), Checked::Right),
+        (None, REJECTED)
+            if score.or(share).is_some() && matches!(rule, ScoreFiles::UpTo(_) | ScoreFiles::Forbidden) =>
+        {
             Checked::Broken(format!("the {who} rejected the output, but gave it a score"))
         }
         (None, REJECTED) => Checked::Wrong(format!("the {who} rejected the output")),
         _ => Checked::Broken(format!("the {who} {}; it must exit with 42 or 43", ran.measurement.describe())),
     };
     let messages = ["teammessage.txt", "judgemessage.txt", "judgeerror.txt"].into_iter().filter_map(read);
-    let said: Vec<String> = messages.chain([trial::both_ends(&ran.errors)]).filter(|said| !said.is_empty()).collect();
+    let said: Vec<String> =
+        messages.chain([trial::both_ends(&ran.errors)]).filter(|said| !said.is_empty()).collect();
     Check { said: Some(said.join("\n")), hung: has_hung(&ran.measurement), ..outcome.into() }
 }
 
 fn points(rule: ScoreFiles, score: Option<String>, share: Option<String>) -> Result<Option<f64>> {
     let number = |text: String, range: std::ops::RangeInclusive<f64>| {
-        text.parse().ok().filter(|number| range.contains(number)).context("wrote a score that is not a number in range")
+        text.parse()
+            .ok()
+            .filter(|number| range.contains(number))
+            .context("wrote a score that is not a number in range")
     };
     Ok(match (rule, score, share) {
         (ScoreFiles::Ignored, ..) | (_, None, None) | (ScoreFiles::Open, None, _) => None,

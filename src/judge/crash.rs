@@ -56,15 +56,22 @@ const EXCEPTIONS: &[(&str, &str)] = &[
     ("panic: ", "a panic"),
 ];
 /// What only an uncaught exception prints, in Python, on the JVM, and in C#, Node and Go.
-const TRACES: [&str; 5] =
-    ["Traceback (most recent call last)", "Exception in thread", "Unhandled Exception", "\n    at ", "\ngoroutine "];
+const TRACES: [&str; 5] = [
+    "Traceback (most recent call last)",
+    "Exception in thread",
+    "Unhandled Exception",
+    "\n    at ",
+    "\ngoroutine ",
+];
 
 pub fn last_words(language: &Language, errors: &Capture) -> LastWords {
     if language.out_of_memory.iter().any(|sign| holds(errors, sign)) {
         return LastWords::OutOfMemory;
     }
     let known = EXCEPTIONS.iter().find(|(sign, _)| holds(errors, sign)).map(|(_, meaning)| *meaning);
-    known.or(has_trace(errors).then_some("an uncaught exception")).map_or(LastWords::None, LastWords::Exception)
+    known
+        .or(has_trace(errors).then_some("an uncaught exception"))
+        .map_or(LastWords::None, LastWords::Exception)
 }
 
 pub fn has_trace(errors: &Capture) -> bool {

@@ -77,19 +77,33 @@ impl Judge {
             grading.run_queue();
             grading.repeat_alone();
         }
-        let graded = |(state, &(ready, submission)): (Mutex<State>, _)| match std::mem::replace(&mut *lock(&state), State::Unbuilt) {
+        let graded = |(state, &(ready, submission)): (Mutex<State>, _)| match std::mem::replace(
+            &mut *lock(&state),
+            State::Unbuilt,
+        ) {
             State::Done(graded) => *graded,
             State::Running(sheet) => sheet.abandon(),
-            State::Unbuilt => sheet::unbuilt(self, ready, submission, Unbuilt::Unsupported(sheet::INTERRUPTED.into())),
+            State::Unbuilt => {
+                sheet::unbuilt(self, ready, submission, Unbuilt::Unsupported(sheet::INTERRUPTED.into()))
+            }
         };
         grading.states.into_iter().zip(work).map(graded).collect()
     }
 
-    pub fn build(&self, worker: &mut Worker, problem: &Problem, submission: &Submission, strict: bool) -> Result<Program, Unbuilt> {
+    pub fn build(
+        &self,
+        worker: &mut Worker,
+        problem: &Problem,
+        submission: &Submission,
+        strict: bool,
+    ) -> Result<Program, Unbuilt> {
         let source = submission.source.as_ref().map_err(Clone::clone)?;
         let language = self.builder.language_of(source).map(|language| &language.id);
         if !problem.languages.is_empty() && language.is_some_and(|id| !problem.languages.contains(id)) {
-            return Err(Unbuilt::rejected(format!("the problem may only be solved in {}", problem.languages.join(", "))));
+            return Err(Unbuilt::rejected(format!(
+                "the problem may only be solved in {}",
+                problem.languages.join(", ")
+            )));
         }
         if let Some(limit) = problem.source_limit.filter(|limit| source.size() > *limit) {
             return Err(Unbuilt::rejected(format!("the source is over the problem's limit of {limit}")));
@@ -103,7 +117,10 @@ impl Judge {
             strict,
             redirect_files: problem.signature.is_none() && !problem.is_interactive() && !has_files,
             signature: problem.signature.as_ref(),
-            provided: self.builder.language_of(source).map_or(&[], |language| problem.included_for(&language.id)),
+            provided: self
+                .builder
+                .language_of(source)
+                .map_or(&[], |language| problem.included_for(&language.id)),
         }
     }
 }
@@ -111,13 +128,26 @@ impl Judge {
 impl<'a> Grading<'a> {
     fn build(&self) {
         let judge = self.judge;
-        let sources = self.work.iter().filter_map(|(ready, submission)| Some((&ready.problem, submission.source.as_ref().ok()?)));
-        let may_gain = |(_, source): &(_, &Source)| judge.builder.languages.of_source(source).is_some_and(|language| language.warm_up.is_some());
-        let builds = sources.filter(may_gain).map(|(problem, source)| (source, judge.adapting(problem, source, self.plan.strict)));
+        let sources = self
+            .work
+            .iter()
+            .filter_map(|(ready, submission)| Some((&ready.problem, submission.source.as_ref().ok()?)));
+        let may_gain = |(_, source): &(_, &Source)| {
+            judge.builder.languages.of_source(source).is_some_and(|language| language.warm_up.is_some())
+        };
+        let builds = sources
+            .filter(may_gain)
+            .map(|(problem, source)| (source, judge.adapting(problem, source, self.plan.strict)));
         let warming = judge.builder.worth_warming(builds, judge.jobs());
         // What gains from the warming comes last, to give it time.
         let mut order: Vec<usize> = (0..self.work.len()).collect();
-        let waits = |source: &Source| judge.builder.languages.of_source(source).is_some_and(|own| warming.iter().any(|warm| warm.id == own.id));
+        let waits = |source: &Source| {
+            judge
+                .builder
+                .languages
+                .of_source(source)
+                .is_some_and(|own| warming.iter().any(|warm| warm.id == own.id))
+        };
         order.sort_by_key(|&index| self.work[index].1.source.as_ref().is_ok_and(waits));
 
         judge.tell(Event::Stage("building", order.len()));
@@ -131,7 +161,10 @@ impl<'a> Grading<'a> {
                 match built {
                     _ if interrupt::requested() => {}
                     Ok(program) => self.open_sheet(worker, index, program),
-                    Err(error) => self.finish(&mut lock(&self.states[index]), sheet::unbuilt(judge, ready, submission, error)),
+                    Err(error) => self.finish(
+                        &mut lock(&self.states[index]),
+                        sheet::unbuilt(judge, ready, submission, error),
+                    ),
                 }
             }
         });
@@ -140,13 +173,21 @@ impl<'a> Grading<'a> {
     fn open_sheet(&self, worker: &mut Worker, index: usize, program: Program) {
         let (ready, submission) = self.work[index];
         let (problem, allowed) = (&ready.problem, self.judge.allowed(&ready.problem, &program));
-        let checker = (ready.checker_digest, ready.checker().ok().map(|checker| checker.key), problem.checker_time, ready.shows_passes);
+        let checker = (
+            ready.checker_digest,
+            ready.checker().ok().map(|checker| checker.key),
+            problem.checker_time,
+            ready.shows_passes,
+        );
         let log = Digest::of((program.key, checker, allowed, problem.children));
-        let records = self.judge.builder.cache.as_ref().map(|cache| cache.records::<Record>(log)).unwrap_or_default();
+        let records =
+            self.judge.builder.cache.as_ref().map(|cache| cache.records::<Record>(log)).unwrap_or_default();
         let mut sheet = Sheet::new(ready, submission, Arc::new(program), allowed.time, log, self.plan);
         for position in 0..problem.cases.len() {
             let record = records.get(&ready.case_digests[sheet.case_index(position)]);
-            if let Some(record) = record.filter(|record| record.machine.is_none_or(|machine| machine == self.machine)) {
+            if let Some(record) =
+                record.filter(|record| record.machine.is_none_or(|machine| machine == self.machine))
+            {
                 let mut outcome = record.outcome.clone();
                 outcome.result.name.clone_from(&problem.cases[sheet.case_index(position)].name);
                 outcome.result.cached = true;
@@ -161,7 +202,9 @@ impl<'a> Grading<'a> {
     fn run_queue(&self) {
         let mut queue = Vec::new();
         for index in 0..self.work.len() {
-            self.with_sheet(index, |sheet| queue.extend(sheet.call_up().into_iter().map(|position| (index, position))));
+            self.with_sheet(index, |sheet| {
+                queue.extend(sheet.call_up().into_iter().map(|position| (index, position)))
+            });
         }
         self.judge.tell(Event::Stage("running", queue.len()));
         self.judge.each(queue.into_iter(), |worker, (index, position)| {
@@ -180,14 +223,21 @@ impl<'a> Grading<'a> {
 
     /// Of a submission's runs that went far over the limit, the first that does so again stands for the rest.
     fn repeat_alone(&self) {
-        let doubtful: Vec<(usize, Vec<usize>)> = (0..self.work.len()).filter_map(|index| Some((index, self.with_sheet(index, |sheet| sheet.doubtful())?))).collect();
-        self.judge.tell(Event::Stage("repeating slow runs alone", doubtful.iter().map(|(_, positions)| positions.len()).sum()));
+        let doubtful: Vec<(usize, Vec<usize>)> = (0..self.work.len())
+            .filter_map(|index| Some((index, self.with_sheet(index, |sheet| sheet.doubtful())?)))
+            .collect();
+        self.judge.tell(Event::Stage(
+            "repeating slow runs alone",
+            doubtful.iter().map(|(_, positions)| positions.len()).sum(),
+        ));
         let worker = &mut self.judge.alone();
         for (index, positions) in doubtful {
             let mut is_confirmed = false;
             for position in positions {
                 let first = self.with_sheet(index, |sheet| sheet.outcome(position).cloned()).flatten();
-                let outcome = first.filter(|first| is_confirmed && first.doubt == Doubt::Slight).or_else(|| self.run(worker, index, position));
+                let outcome = first
+                    .filter(|first| is_confirmed && first.doubt == Doubt::Slight)
+                    .or_else(|| self.run(worker, index, position));
                 if let Some(outcome) = outcome {
                     is_confirmed |= outcome.doubt == Doubt::Slight;
                     self.enter(index, position, Outcome { doubt: Doubt::None, ..outcome });
@@ -201,16 +251,28 @@ impl<'a> Grading<'a> {
     /// None if the case is skipped, or the run was interrupted.
     fn run(&self, worker: &mut Worker, index: usize, position: usize) -> Option<Outcome> {
         let ready = self.work[index].0;
-        let due = |sheet: &mut Sheet| sheet.reason_to_skip(position).is_none().then(|| (sheet.program.clone(), sheet.case_index(position)));
+        let due = |sheet: &mut Sheet| {
+            sheet
+                .reason_to_skip(position)
+                .is_none()
+                .then(|| (sheet.program.clone(), sheet.case_index(position)))
+        };
         let (program, case) = self.with_sheet(index, due)??;
-        Some(self.judge.try_case(worker, ready, &program, &ready.problem.cases[case])).filter(|_| !interrupt::requested())
+        Some(self.judge.try_case(worker, ready, &program, &ready.problem.cases[case]))
+            .filter(|_| !interrupt::requested())
     }
 
     fn enter(&self, index: usize, position: usize, outcome: Outcome) {
         let machine = (outcome.result.verdict == Verdict::Tle).then_some(self.machine);
         let record = Record { outcome, machine };
         self.with_sheet(index, |sheet| {
-            if let Some(cache) = self.judge.builder.cache.as_ref().filter(|_| record.outcome.is_repeatable && record.outcome.doubt == Doubt::None) {
+            if let Some(cache) = self
+                .judge
+                .builder
+                .cache
+                .as_ref()
+                .filter(|_| record.outcome.is_repeatable && record.outcome.doubt == Doubt::None)
+            {
                 cache.record(sheet.log, self.work[index].0.case_digests[sheet.case_index(position)], &record);
             }
             sheet.enter(position, record.outcome);
@@ -221,7 +283,10 @@ impl<'a> Grading<'a> {
     fn settle(&self, worker: &mut Worker, state: &mut State<'a>) {
         let State::Running(sheet) = state else { return };
         if sheet.is_settled() {
-            let fault = sheet.always_crashes().then(|| self.judge.builder.vouch(&mut worker.program, sheet.program.language()).err()).flatten();
+            let fault = sheet
+                .always_crashes()
+                .then(|| self.judge.builder.vouch(&mut worker.program, sheet.program.language()).err())
+                .flatten();
             let graded = match fault {
                 _ if interrupt::requested() && fault.is_some() => return,
                 Some(fault) => sheet::unbuilt(self.judge, sheet.ready, sheet.submission, fault),

@@ -57,10 +57,15 @@ impl Judge {
         listener: Arc<Listener>,
     ) -> Result<Self> {
         let sandbox = Arc::new(sandbox);
-        let spare = Cache::open(&sandbox.temp.folder()?, Bytes(u64::MAX)).context("cannot use the temporary folder; set TMPDIR")?;
-        let worker = |_| Ok(Mutex::new(Worker { program: Slot::new(&sandbox)?, checker: Slot::new(&sandbox)? }));
+        let spare = Cache::open(&sandbox.temp.folder()?, Bytes(u64::MAX))
+            .context("cannot use the temporary folder; set TMPDIR")?;
+        let worker =
+            |_| Ok(Mutex::new(Worker { program: Slot::new(&sandbox)?, checker: Slot::new(&sandbox)? }));
         Ok(Self {
-            pool: rayon::ThreadPoolBuilder::new().num_threads(jobs).build().context("cannot start the jobs; try fewer with -j")?,
+            pool: rayon::ThreadPoolBuilder::new()
+                .num_threads(jobs)
+                .build()
+                .context("cannot start the jobs; try fewer with -j")?,
             workers: (0..jobs).map(worker).collect::<Result<_>>()?,
             builder: Builder::new(languages, cache, spare, sandbox.name()),
             sandbox,
@@ -77,7 +82,12 @@ impl Judge {
     }
 
     /// As `each`, as a stage of the progress, keeping the results in order. Fails if interrupted.
-    pub fn map<T: Sync, R: Send>(&self, stage: &str, items: &[T], work: impl Fn(&mut Worker, &T) -> R + Sync) -> Result<Vec<R>> {
+    pub fn map<T: Sync, R: Send>(
+        &self,
+        stage: &str,
+        items: &[T],
+        work: impl Fn(&mut Worker, &T) -> R + Sync,
+    ) -> Result<Vec<R>> {
         self.tell(Event::Stage(stage, items.len()));
         let done = Mutex::new(Vec::new());
         self.each(items.iter().enumerate(), |worker, (index, item)| {

@@ -13,12 +13,29 @@ impl Judge {
         let file = self.sandbox.temp.folder()?.join("private");
         fs::write(&file, "private\n")?;
         let listener = TcpListener::bind("127.0.0.1:0").ok();
-        let port = listener.as_ref().and_then(|listener| listener.local_addr().ok()).map_or(0, |address| address.port());
+        let port = listener
+            .as_ref()
+            .and_then(|listener| listener.local_addr().ok())
+            .map_or(0, |address| address.port());
         let slot = &mut self.alone().program;
         let mut succeeds = |script: &str| -> Result<bool> {
-            let words = ["/bin/sh", "-c", script, "sh", &file.to_string_lossy(), &std::process::id().to_string(), &port.to_string()];
+            let words = [
+                "/bin/sh",
+                "-c",
+                script,
+                "sh",
+                &file.to_string_lossy(),
+                &std::process::id().to_string(),
+                &port.to_string(),
+            ];
             let env = vec![("PATH".into(), "/usr/bin:/bin".into())];
-            let command = Command { argv: words.map(str::to_owned).into(), env, reads: Vec::new(), role: Role::Family, returns: false };
+            let command = Command {
+                argv: words.map(str::to_owned).into(),
+                env,
+                reads: Vec::new(),
+                role: Role::Family,
+                returns: false,
+            };
             slot.clean()?;
             Ok(slot.run(&command, tool_limits(Duration::from_secs(10)), io::empty())?.measurement.succeeded())
         };
@@ -28,7 +45,13 @@ impl Judge {
             ("reading your files", Some(!succeeds(r#"read word < "$1""#)?)),
             ("changing your files", Some(!succeeds(r#"echo more >> "$1" || chmod 600 "$1""#)?)),
             ("signalling other processes", Some(!succeeds(r#"kill -0 "$2""#)?)),
-            ("using the network", can_connect.then(|| succeeds(r#"bash -c 'exec 3<> "/dev/tcp/127.0.0.1/$0"' "$3""#)).transpose()?.map(|did| !did)),
+            (
+                "using the network",
+                can_connect
+                    .then(|| succeeds(r#"bash -c 'exec 3<> "/dev/tcp/127.0.0.1/$0"' "$3""#))
+                    .transpose()?
+                    .map(|did| !did),
+            ),
         ])
     }
 }

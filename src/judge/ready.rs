@@ -39,7 +39,8 @@ impl Judge {
         }
         problem.cases.iter().try_for_each(|case| problem.check_signature(case))?;
         self.work_out_answers(&mut problem)?;
-        let hints = Hints::load(&problem).inspect_err(|error| self.tell(Event::Warning(&format!("{error:#}"))));
+        let hints =
+            Hints::load(&problem).inspect_err(|error| self.tell(Event::Warning(&format!("{error:#}"))));
         let mut ready = Ready { hints: hints.unwrap_or_default(), ..self.with_checker(problem)? };
         if let Some(step) = ready.problem.timing.step {
             self.derive_time_limit(&mut ready, step)?;
@@ -56,7 +57,8 @@ impl Judge {
         let checker = match &problem.checker {
             Checker::Program(path, _) => Some(self.build_tool(&problem, path).map_err(|error| {
                 self.tell(Event::Warning(&format!("{}: {error}", path.display())));
-                let cause = if let Unbuilt::Rejected { message, .. } = error { message } else { error.to_string() };
+                let cause =
+                    if let Unbuilt::Rejected { message, .. } = error { message } else { error.to_string() };
                 format!("the checker could not be built: {cause}")
             })),
             _ => None,
@@ -66,7 +68,11 @@ impl Judge {
             checker_digest: problem.checker_digest()?,
             case_digests: problem.cases.iter().map(Case::digest).collect(),
             hints: Hints::default(),
-            shows_passes: problem.examples.iter().flat_map(|example| &example.expectations).any(|rule| rule.message.is_some()),
+            shows_passes: problem
+                .examples
+                .iter()
+                .flat_map(|example| &example.expectations)
+                .any(|rule| rule.message.is_some()),
             problem,
         })
     }
@@ -90,7 +96,11 @@ impl Judge {
                 first.answer_path.display()
             );
         } else {
-            let solve = |reference: Runnable| self.map("working out answers", &missing, |worker, case| self.cached_answer(worker, problem, &reference, case));
+            let solve = |reference: Runnable| {
+                self.map("working out answers", &missing, |worker, case| {
+                    self.cached_answer(worker, problem, &reference, case)
+                })
+            };
             self.build_reference(problem).map_or_else(|error| Ok(vec![Err(error)]), solve)?
         };
         for (case, answer) in problem.cases.iter_mut().filter(|case| case.answer.is_none()).zip(answers) {
@@ -109,9 +119,13 @@ impl Judge {
         let graded = self.grade(&work, Plan { is_aside: true, ..Plan::default() });
         crate::exec::interrupt::check()?;
         let cases = graded.iter().flat_map(|graded| &graded.result.cases);
-        let times = cases.filter(|case| !matches!(case.verdict, Verdict::Tle | Verdict::Je | Verdict::Skip)).map(|case| case.cpu_ms / 1000.0);
-        let steps = |slowest: f64| (slowest * problem.timing.above_accepted / step.as_secs_f64()).ceil().max(1.0);
-        ready.problem.timing.limit = times.reduce(f64::max).map_or(fallback, |slowest| step.mul_f64(steps(slowest)));
+        let times = cases
+            .filter(|case| !matches!(case.verdict, Verdict::Tle | Verdict::Je | Verdict::Skip))
+            .map(|case| case.cpu_ms / 1000.0);
+        let steps =
+            |slowest: f64| (slowest * problem.timing.above_accepted / step.as_secs_f64()).ceil().max(1.0);
+        ready.problem.timing.limit =
+            times.reduce(f64::max).map_or(fallback, |slowest| step.mul_f64(steps(slowest)));
         Ok(())
     }
 }
@@ -119,7 +133,8 @@ impl Judge {
 impl Ready {
     pub fn info(&self) -> Result<ProblemInfo> {
         let problem = &self.problem;
-        let samples = problem.cases.iter().filter(|case| case.name.starts_with("sample/") && case.input.size <= 1000);
+        let samples =
+            problem.cases.iter().filter(|case| case.name.starts_with("sample/") && case.input.size <= 1000);
         let sample = samples.max_by_key(|case| case.input.size).filter(|_| problem.puzzle().is_some());
         Ok(ProblemInfo {
             id: problem.id.clone(),

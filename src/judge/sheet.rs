@@ -37,13 +37,31 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(ready: &'a Ready, submission: &'a Submission, program: Arc<Program>, time_limit: Duration, log: Digest, plan: Plan) -> Self {
+    pub fn new(
+        ready: &'a Ready,
+        submission: &'a Submission,
+        program: Arc<Program>,
+        time_limit: Duration,
+        log: Digest,
+        plan: Plan,
+    ) -> Self {
         let cases = &ready.problem.cases;
         let mut order: Vec<usize> = (0..cases.len()).collect();
         if !plan.fail_fast {
             order.sort_by_key(|&index| cases[index].input.size);
         }
-        Self { ready, submission, program, log, time_limit, plan, order, outcomes: Vec::new(), stops: BTreeSet::new(), queued: 0 }
+        Self {
+            ready,
+            submission,
+            program,
+            log,
+            time_limit,
+            plan,
+            order,
+            outcomes: Vec::new(),
+            stops: BTreeSet::new(),
+            queued: 0,
+        }
     }
 
     pub fn case_index(&self, position: usize) -> usize {
@@ -65,9 +83,14 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn reason_to_skip(&self, position: usize) -> Option<&'static str> {
-        let timed_out = |position| self.outcome(position).is_some_and(|outcome| outcome.result.verdict == Verdict::Tle);
+        let timed_out =
+            |position| self.outcome(position).is_some_and(|outcome| outcome.result.verdict == Verdict::Tle);
         if self.stops.first().is_some_and(|&stop| stop < position) {
-            Some(if self.plan.fail_fast { "an earlier case failed" } else { "the checker hung on an earlier case" })
+            Some(if self.plan.fail_fast {
+                "an earlier case failed"
+            } else {
+                "the checker hung on an earlier case"
+            })
         } else if !self.plan.all_cases && position >= HOPELESS && (0..HOPELESS).all(timed_out) {
             Some("it timed out on the three smallest cases; --all-cases runs the rest")
         } else {
@@ -89,15 +112,20 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn doubtful(&self) -> Vec<usize> {
-        self.counted().filter(|&position| self.outcome(position).is_some_and(|outcome| outcome.doubt != Doubt::None)).collect()
+        self.counted()
+            .filter(|&position| self.outcome(position).is_some_and(|outcome| outcome.doubt != Doubt::None))
+            .collect()
     }
 
     pub fn is_settled(&self) -> bool {
-        self.counted().all(|position| self.outcome(position).is_some_and(|outcome| outcome.doubt == Doubt::None))
+        self.counted()
+            .all(|position| self.outcome(position).is_some_and(|outcome| outcome.doubt == Doubt::None))
     }
 
     pub fn always_crashes(&self) -> bool {
-        self.counted().all(|position| self.outcome(position).is_some_and(|outcome| outcome.result.verdict == Verdict::Rte))
+        self.counted().all(|position| {
+            self.outcome(position).is_some_and(|outcome| outcome.result.verdict == Verdict::Rte)
+        })
     }
 
     fn counted(&self) -> impl Iterator<Item = usize> {
@@ -108,17 +136,27 @@ impl<'a> Sheet<'a> {
     pub fn close(&mut self) -> Graded {
         let outcomes = self.take_in_name_order();
         let failed = outcomes.iter().filter(|outcome| outcome.result.verdict != Verdict::Ac);
-        let trace = failed.map(|outcome| Some((outcome.result.name.clone(), outcome.fingerprint.clone()?))).collect();
+        let trace =
+            failed.map(|outcome| Some((outcome.result.name.clone(), outcome.fingerprint.clone()?))).collect();
         let cases: Vec<CaseResult> = outcomes.into_iter().map(|outcome| outcome.result).collect();
 
         let verdicts = || cases.iter().map(|case| case.verdict);
-        let verdict = verdicts().find(|&verdict| verdict == Verdict::Je).or(verdicts().find(|verdict| verdict.is_failure()));
-        let verdict = verdict.unwrap_or(if verdicts().all(|verdict| verdict == Verdict::Ac) { Verdict::Ac } else { Verdict::Skip });
-        let (scoring, is_scored) = (&self.ready.problem.scoring, !matches!(verdict, Verdict::Je | Verdict::Skip));
+        let verdict = verdicts()
+            .find(|&verdict| verdict == Verdict::Je)
+            .or(verdicts().find(|verdict| verdict.is_failure()));
+        let verdict = verdict.unwrap_or(if verdicts().all(|verdict| verdict == Verdict::Ac) {
+            Verdict::Ac
+        } else {
+            Verdict::Skip
+        });
+        let (scoring, is_scored) =
+            (&self.ready.problem.scoring, !matches!(verdict, Verdict::Je | Verdict::Skip));
         let mut result = SubmissionResult {
             score: is_scored.then(|| scoring.percentage(&cases)),
             points: scoring.points("", &cases).filter(|_| is_scored && scoring.has_points),
-            hint: Option::as_ref(&trace).and_then(|trace| self.ready.hints.hint_for(trace)).map(str::to_owned),
+            hint: Option::as_ref(&trace)
+                .and_then(|trace| self.ready.hints.hint_for(trace))
+                .map(str::to_owned),
             time_limit_ms: Some(self.time_limit.as_millis() as u64),
             cases,
             ..blank(self.ready, self.submission, &self.program.language().id, verdict)
@@ -133,7 +171,17 @@ impl<'a> Sheet<'a> {
     pub fn abandon(mut self) -> Graded {
         let result = self.close().result;
         let message = Some(INTERRUPTED.into());
-        Graded { result: SubmissionResult { verdict: Verdict::Skip, score: None, points: None, hint: None, message, ..result }, trace: None }
+        Graded {
+            result: SubmissionResult {
+                verdict: Verdict::Skip,
+                score: None,
+                points: None,
+                hint: None,
+                message,
+                ..result
+            },
+            trace: None,
+        }
     }
 
     fn take_in_name_order(&mut self) -> Vec<Outcome> {
@@ -142,8 +190,15 @@ impl<'a> Sheet<'a> {
         let mut failures = 0;
         let mut all = Vec::with_capacity(self.order.len());
         for (&index, reason) in self.order.iter().zip(reasons) {
-            let counted = outcomes.next().flatten().filter(|outcome| reason.is_none() && outcome.doubt == Doubt::None);
-            let skipped = || Outcome::unrun(&self.ready.problem.cases[index], Verdict::Skip, reason.unwrap_or(INTERRUPTED).into());
+            let counted =
+                outcomes.next().flatten().filter(|outcome| reason.is_none() && outcome.doubt == Doubt::None);
+            let skipped = || {
+                Outcome::unrun(
+                    &self.ready.problem.cases[index],
+                    Verdict::Skip,
+                    reason.unwrap_or(INTERRUPTED).into(),
+                )
+            };
             let mut outcome = counted.unwrap_or_else(skipped);
             failures += usize::from(outcome.result.verdict != Verdict::Ac);
             if failures > MOST_EXCERPTS && outcome.result.is_secret() {
@@ -164,7 +219,12 @@ pub fn unbuilt(judge: &Judge, ready: &Ready, submission: &Submission, why: Unbui
         Unbuilt::Rejected { message, log } => (Verdict::Ce, message, log),
     };
     let languages = &judge.builder.languages;
-    let language = submission.source.as_ref().ok().and_then(|source| languages.of_source(source)).or(languages.of(&submission.path));
+    let language = submission
+        .source
+        .as_ref()
+        .ok()
+        .and_then(|source| languages.of_source(source))
+        .or(languages.of(&submission.path));
     let result = SubmissionResult {
         score: (verdict == Verdict::Ce).then_some(0.0),
         message: Some(message),
@@ -196,11 +256,20 @@ fn blank(ready: &Ready, submission: &Submission, language: &str, verdict: Verdic
 fn summary(result: &SubmissionResult) -> Option<String> {
     let failure = result.smallest_failure()?;
     let failed = || result.cases.iter().filter(|case| case.verdict.is_failure());
-    let is_slow = |case: &CaseResult| case.verdict == Verdict::Tle && case.cpu_ms >= result.time_limit_ms.unwrap_or(0) as f64;
+    let is_slow = |case: &CaseResult| {
+        case.verdict == Verdict::Tle && case.cpu_ms >= result.time_limit_ms.unwrap_or(0) as f64
+    };
     if result.verdict != Verdict::Tle || result.passed() == 0 || !failed().all(is_slow) {
         return failure.message.clone();
     }
-    let smaller = result.cases.iter().filter(|case| case.verdict == Verdict::Ac && case.input_bytes <= failure.input_bytes);
-    let which = if smaller.count() * 2 > result.passed() { "the large ones".into() } else { text::count(failed().count(), "case") };
+    let smaller = result
+        .cases
+        .iter()
+        .filter(|case| case.verdict == Verdict::Ac && case.input_bytes <= failure.input_bytes);
+    let which = if smaller.count() * 2 > result.passed() {
+        "the large ones".into()
+    } else {
+        text::count(failed().count(), "case")
+    };
     Some(format!("right on every case it finished, but too slow on {which}"))
 }

@@ -61,7 +61,8 @@ pub(super) struct Check {
 impl Judge {
     pub(super) fn allowed(&self, problem: &Problem, program: &Program) -> Allowed {
         let language = program.language();
-        let time = problem.timing.limit.mul_f64(language.time_factor.unwrap_or(1.0)) + language.extra_time.unwrap_or_default();
+        let time = problem.timing.limit.mul_f64(language.time_factor.unwrap_or(1.0))
+            + language.extra_time.unwrap_or_default();
         Allowed {
             time: time.mul_f64(self.time_scale),
             heap: problem.memory_limit,
@@ -73,7 +74,9 @@ impl Judge {
     /// Runs a submission on a case that has its answer. A fault of the judge's is a `JE`.
     pub fn try_case(&self, worker: &mut Worker, ready: &Ready, program: &Program, case: &Case) -> Outcome {
         let allowed = self.allowed(&ready.problem, program);
-        let outcome = self.hold_trial(worker, ready, program, case, &allowed).and_then(|trial| conclude(trial, ready, program, case, &allowed));
+        let outcome = self
+            .hold_trial(worker, ready, program, case, &allowed)
+            .and_then(|trial| conclude(trial, ready, program, case, &allowed));
         outcome.unwrap_or_else(|error| Outcome::unrun(case, Verdict::Je, format!("{error:#}")))
     }
 
@@ -95,41 +98,79 @@ impl Judge {
             (Checker::Compare, Some(signature)) => {
                 let (tolerance, output) = (case.settings.rules.tolerance, output.bytes()?);
                 let answer = signature.answer(&answer.bytes()?);
-                answer.is_ok_and(|answer| check::compare_values(&signature.returns, tolerance, &answer, &output).is_none())
+                answer.is_ok_and(|answer| {
+                    check::compare_values(&signature.returns, tolerance, &answer, &output).is_none()
+                })
             }
-            (Checker::Compare, None) => check::compare(case.settings.rules, &mut answer.open()?, &mut output.open()?)?.is_none(),
+            (Checker::Compare, None) => {
+                check::compare(case.settings.rules, &mut answer.open()?, &mut output.open()?)?.is_none()
+            }
         })
     }
 
-    fn hold_trial(&self, worker: &mut Worker, ready: &Ready, program: &Program, case: &Case, allowed: &Allowed) -> Result<Trial> {
+    fn hold_trial(
+        &self,
+        worker: &mut Worker,
+        ready: &Ready,
+        program: &Program,
+        case: &Case,
+        allowed: &Allowed,
+    ) -> Result<Trial> {
         let problem = &ready.problem;
-        let answer = case.answer.as_ref().context("there is no answer, because the reference gave none; run `gavel generate`")?;
+        let answer = case
+            .answer
+            .as_ref()
+            .context("there is no answer, because the reference gave none; run `gavel generate`")?;
         let limits = allowed.limits();
         let (run, check) = match (&problem.checker, &problem.signature) {
-            (Checker::Program(_, Protocol::Interactive), _) => return checker::converse(worker, ready, program, case, allowed),
+            (Checker::Program(_, Protocol::Interactive), _) => {
+                return checker::converse(worker, ready, program, case, allowed);
+            }
             (Checker::Program(_, protocol), _) => {
                 let output = checker::lay_out(&mut worker.checker, ready, case)?;
                 let keep = |printed: &mut dyn Read| Ok(io::copy(printed, &mut File::create(&output)?)?);
                 let (run, _) = execute(&mut worker.program, problem, program, case, allowed, limits, keep)?;
                 let is_worth_checking = run.measurement.succeeded() && run.measurement.cpu <= allowed.time;
-                let check = is_worth_checking.then(|| checker::run(&mut worker.checker, ready, case, *protocol)).transpose()?;
+                let check = is_worth_checking
+                    .then(|| checker::run(&mut worker.checker, ready, case, *protocol))
+                    .transpose()?;
                 (run, check.unwrap_or(Checked::Wrong(String::new()).into()))
             }
             (Checker::Builtin(puzzle), _) => {
-                let (run, output) = execute(&mut worker.program, problem, program, case, allowed, limits, read_all)?;
+                let (run, output) =
+                    execute(&mut worker.program, problem, program, case, allowed, limits, read_all)?;
                 let judged = puzzle.check(&case.input.text()?, &String::from_utf8_lossy(&output));
-                let judged = judged.map_err(|_| anyhow!("the input is not valid; `gavel verify` says why"))?;
-                let outcome = judged.as_ref().map_or(Checked::Wrong("the checker rejected the output".into()), |()| Checked::Right(None));
+                let judged =
+                    judged.map_err(|_| anyhow!("the input is not valid; `gavel verify` says why"))?;
+                let outcome =
+                    judged.as_ref().map_or(Checked::Wrong("the checker rejected the output".into()), |()| {
+                        Checked::Right(None)
+                    });
                 (run, Check { said: judged.err(), ..outcome.into() })
             }
             (Checker::Compare, Some(signature)) => {
-                let (run, output) = execute(&mut worker.program, problem, program, case, allowed, limits, read_all)?;
-                let answer = signature.answer(&answer.bytes()?).map_err(|_| anyhow!("the answer does not fit the signature"))?;
-                (run, check::compare_values(&signature.returns, case.settings.rules.tolerance, &answer, &output).into())
+                let (run, output) =
+                    execute(&mut worker.program, problem, program, case, allowed, limits, read_all)?;
+                let answer = signature
+                    .answer(&answer.bytes()?)
+                    .map_err(|_| anyhow!("the answer does not fit the signature"))?;
+                (
+                    run,
+                    check::compare_values(
+                        &signature.returns,
+                        case.settings.rules.tolerance,
+                        &answer,
+                        &output,
+                    )
+                    .into(),
+                )
             }
             (Checker::Compare, None) => {
-                let compare = |printed: &mut dyn Read| Ok(check::compare(case.settings.rules, &mut answer.open()?, printed)?);
-                let (run, difference) = execute(&mut worker.program, problem, program, case, allowed, limits, compare)?;
+                let compare = |printed: &mut dyn Read| {
+                    Ok(check::compare(case.settings.rules, &mut answer.open()?, printed)?)
+                };
+                let (run, difference) =
+                    execute(&mut worker.program, problem, program, case, allowed, limits, compare)?;
                 (run, difference.into())
             }
         };
@@ -138,7 +179,13 @@ impl Judge {
 }
 
 /// Empties the slot, puts in it what the program may expect there, and says how to start it.
-pub(super) fn set_up(slot: &mut Slot, problem: &Problem, program: &Program, case: &Case, allowed: &Allowed) -> Result<Command> {
+pub(super) fn set_up(
+    slot: &mut Slot,
+    problem: &Problem,
+    program: &Program,
+    case: &Case,
+    allowed: &Allowed,
+) -> Result<Command> {
     SourceFile::write_all(&program.prepared.data, slot.clean()?)?;
     SourceFile::write_all(&case.settings.files, slot.scratch())?;
     let mut command = program.command(allowed.heap);
@@ -164,7 +211,9 @@ pub(super) fn execute<T>(
     limits.scratch = limits.scratch + Bytes(given.map(|file| file.bytes.len() as u64).sum());
     let input = match problem.signature.as_ref().filter(|_| command.returns) {
         Some(signature) => {
-            let arguments = signature.arguments(&case.input.bytes()?).map_err(|_| anyhow!("the input does not fit the signature"))?;
+            let arguments = signature
+                .arguments(&case.input.bytes()?)
+                .map_err(|_| anyhow!("the input does not fit the signature"))?;
             Input::new(slot, &language::encode_arguments(&arguments)[..])?
         }
         None => Input::new(slot, case.input.open()?)?,
@@ -174,10 +223,14 @@ pub(super) fn execute<T>(
     let mut run = running.finish()?;
 
     let written = || open_plain(&slot.scratch().join(OUTPUT_FILE)).map(|file| file.take(limits.output.0 + 1));
-    if program.prepared.writes_file && run.output.total == 0 && let Some(mut file) = written() {
+    if program.prepared.writes_file
+        && run.output.total == 0
+        && let Some(mut file) = written()
+    {
         consumed = consume(&mut file)?;
         io::copy(&mut written().context("cannot read the output")?, &mut run.output)?;
-        run.measurement.met = run.measurement.met.or((run.output.total > limits.output.0).then_some(Limit::Output));
+        run.measurement.met =
+            run.measurement.met.or((run.output.total > limits.output.0).then_some(Limit::Output));
     }
     Ok((run, consumed))
 }
@@ -193,19 +246,32 @@ pub(super) fn read_all(stream: &mut dyn Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn conclude(Trial { run, mut check }: Trial, ready: &Ready, program: &Program, case: &Case, allowed: &Allowed) -> Result<Outcome> {
+fn conclude(
+    Trial { run, mut check }: Trial,
+    ready: &Ready,
+    program: &Program,
+    case: &Case,
+    allowed: &Allowed,
+) -> Result<Outcome> {
     let Finished { measurement, output, errors } = &run;
     let problem = &ready.problem;
     let has_output = !problem.is_interactive();
     if let Checked::Wrong(message) = &mut check.outcome
         && has_output
         && problem.signature.is_none()
-        && let Some(answer) = case.answer.as_ref().filter(|answer| answer.size <= LONGEST_DIAGNOSED || output.total == 0)
-        && let Some(said) = check::diagnose(case.settings.rules, &answer.head(LONGEST_DIAGNOSED)?, &output.end(), output.whole().is_some())
+        && let Some(answer) =
+            case.answer.as_ref().filter(|answer| answer.size <= LONGEST_DIAGNOSED || output.total == 0)
+        && let Some(said) = check::diagnose(
+            case.settings.rules,
+            &answer.head(LONGEST_DIAGNOSED)?,
+            &output.end(),
+            output.whole().is_some(),
+        )
     {
         *message = said.into();
     }
-    let last_words = if measurement.succeeded() { LastWords::None } else { crash::last_words(program.language(), errors) };
+    let last_words =
+        if measurement.succeeded() { LastWords::None } else { crash::last_words(program.language(), errors) };
     let (verdict, message) = verdict::verdict(measurement, allowed, last_words, &check.outcome);
 
     let mut excerpts = Excerpts::default();
@@ -216,8 +282,12 @@ fn conclude(Trial { run, mut check }: Trial, ready: &Ready, program: &Program, c
         excerpts.diff = check.diff.filter(|_| verdict == Verdict::Wa);
         excerpts.stderr = Some(program.with_own_names(&both_ends(errors)));
     }
-    let is_checkers_turn = matches!(verdict, Verdict::Wa | Verdict::Je) || (verdict == Verdict::Ac && ready.shows_passes);
-    excerpts.checker = check.said.filter(|said| is_checkers_turn && !said.trim().is_empty()).map(|said| excerpt(said.as_bytes()));
+    let is_checkers_turn =
+        matches!(verdict, Verdict::Wa | Verdict::Je) || (verdict == Verdict::Ac && ready.shows_passes);
+    excerpts.checker = check
+        .said
+        .filter(|said| is_checkers_turn && !said.trim().is_empty())
+        .map(|said| excerpt(said.as_bytes()));
     let fingerprint = match verdict {
         Verdict::Wa if has_output => Some(fingerprint(output, problem.signature.is_some())),
         Verdict::Rte => Some(verdict.to_string()),
@@ -313,6 +383,9 @@ impl From<Checked> for Check {
 
 impl From<Option<Difference>> for Check {
     fn from(difference: Option<Difference>) -> Self {
-        difference.map_or(Checked::Right(None).into(), |Difference { message, diff }| Self { diff, ..Checked::Wrong(message).into() })
+        difference.map_or(Checked::Right(None).into(), |Difference { message, diff }| Self {
+            diff,
+            ..Checked::Wrong(message).into()
+        })
     }
 }

@@ -52,7 +52,12 @@ pub enum Doubt {
     Real,
 }
 
-pub fn verdict(run: &Measurement, allowed: &Allowed, last_words: LastWords, checked: &Checked) -> (Verdict, Option<String>) {
+pub fn verdict(
+    run: &Measurement,
+    allowed: &Allowed,
+    last_words: LastWords,
+    checked: &Checked,
+) -> (Verdict, Option<String>) {
     let crashed = run.exit != Exit::Code(0) && run.met.is_none();
     let is_late = run.met == Some(Limit::Cpu) || run.cpu > allowed.time;
     let (verdict, message) = match (run.met, checked) {
@@ -67,7 +72,9 @@ pub fn verdict(run: &Measurement, allowed: &Allowed, last_words: LastWords, chec
         (Some(Limit::Tasks), _) => (Verdict::Rte, run.describe()),
         _ if is_late => (Verdict::Tle, format!("ran for more than {}", show_duration(allowed.time))),
         (Some(Limit::Starved), _) => (Verdict::Je, format!("the program {}; run it again", run.describe())),
-        (Some(_), _) => (Verdict::Tle, format!("{}: asleep, deadlocked or waiting for input", run.describe())),
+        (Some(_), _) => {
+            (Verdict::Tle, format!("{}: asleep, deadlocked or waiting for input", run.describe()))
+        }
         _ if crashed => match last_words {
             LastWords::Exception(what) => (Verdict::Rte, format!("{} after {what}", run.describe())),
             _ => (Verdict::Rte, run.describe()),
@@ -102,8 +109,17 @@ mod tests {
 
     #[test]
     fn only_a_clean_run_in_time_with_a_right_output_is_accepted() {
-        let allowed = Allowed { time: Duration::from_secs(1), heap: Bytes(9), memory: Bytes(9), output: Bytes(9) };
-        let limits = [Limit::Cpu, Limit::Idle, Limit::Starved, Limit::Memory, Limit::Output, Limit::Scratch, Limit::Tasks];
+        let allowed =
+            Allowed { time: Duration::from_secs(1), heap: Bytes(9), memory: Bytes(9), output: Bytes(9) };
+        let limits = [
+            Limit::Cpu,
+            Limit::Idle,
+            Limit::Starved,
+            Limit::Memory,
+            Limit::Output,
+            Limit::Scratch,
+            Limit::Tasks,
+        ];
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
             let run = Measurement {
@@ -120,7 +136,11 @@ mod tests {
             let (found, _) = verdict(&run, &allowed, LastWords::None, &checked);
             assert_eq!(found == Verdict::Ac, is_right && run.succeeded() && run.cpu <= allowed.time);
             assert!(run.met != Some(Limit::Memory) || found == Verdict::Mle);
-            assert!(found != Verdict::Tle || run.met == Some(Limit::Idle) || doubt(&run, &allowed, found) != Doubt::None);
+            assert!(
+                found != Verdict::Tle
+                    || run.met == Some(Limit::Idle)
+                    || doubt(&run, &allowed, found) != Doubt::None
+            );
         }
     }
 }

@@ -10,7 +10,9 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{Adapting, Language, Languages, Prepared, Source, SourceFile, Unbuilt, adapt, toolchain::Toolchain};
+use super::{
+    Adapting, Language, Languages, Prepared, Source, SourceFile, Unbuilt, adapt, toolchain::Toolchain,
+};
 use crate::{
     cache::Cache,
     digest::Digest,
@@ -88,12 +90,17 @@ impl Builder {
             let (hello, extension) = language.hello.as_ref().zip(language.extensions.first())?;
             let source = Source::single(&format!("hello.{extension}"), hello.clone().into());
             let mut attempt = || -> Result<(), Unbuilt> {
-                let prepared = adapt::prepare(&source, language, &self.languages, Adapting::default())?.remove(0);
+                let prepared =
+                    adapt::prepare(&source, language, &self.languages, Adapting::default())?.remove(0);
                 let command = self.compile(slot, prepared, false)?.command(Bytes::mib(256));
                 slot.clean()?;
                 let ran = slot.run(&command, BUILD_LIMITS, io::empty())?;
                 let greeted = ran.measurement.succeeded() && ran.output.head.trim_ascii() == b"hello";
-                greeted.then_some(()).ok_or(Unbuilt::Fault(format!("it {}: {}", ran.measurement.describe(), log(&ran))))
+                greeted.then_some(()).ok_or(Unbuilt::Fault(format!(
+                    "it {}: {}",
+                    ran.measurement.describe(),
+                    log(&ran)
+                )))
             };
             attempt().err().map(|error| error.to_string())
         });
@@ -104,7 +111,9 @@ impl Builder {
                 language.id,
                 text::clip(fault, 6, 600)
             ),
-            None if toolchain.has_changed() => format!("the {} toolchain changed or vanished during the run", language.id),
+            None if toolchain.has_changed() => {
+                format!("the {} toolchain changed or vanished during the run", language.id)
+            }
             None => return Ok(()),
         };
         Err(Unbuilt::Fault(fault))
@@ -112,10 +121,15 @@ impl Builder {
 
     /// The languages whose shared work would pay for itself over these builds. What is already in
     /// the cache is taken up at once.
-    pub fn worth_warming<'a>(&self, builds: impl Iterator<Item = (&'a Source, Adapting<'a>)>, jobs: usize) -> Vec<Arc<Language>> {
+    pub fn worth_warming<'a>(
+        &self,
+        builds: impl Iterator<Item = (&'a Source, Adapting<'a>)>,
+        jobs: usize,
+    ) -> Vec<Arc<Language>> {
         let mut gains: HashMap<String, (Arc<Language>, usize)> = HashMap::new();
         for (source, adapting) in builds {
-            if let Some(prepared) = self.prepare(source, adapting).ok().and_then(|ways| ways.into_iter().next())
+            if let Some(prepared) =
+                self.prepare(source, adapting).ok().and_then(|ways| ways.into_iter().next())
                 && prepared.gains_from_warming()
                 && self.key(&prepared).is_ok_and(|key| !self.caches().any(|cache| cache.has(key)))
             {
@@ -133,7 +147,10 @@ impl Builder {
     /// Does a language's shared work. Builds never wait for it, and lose only time if it fails.
     pub fn warm(&self, slot: &mut Slot, language: &Language) -> Option<()> {
         let (warm_up, key) = (language.warm_up.as_ref()?, self.warm_key(language).ok()?);
-        let files = warm_up.files.iter().map(|(name, text)| SourceFile { name: name.clone(), bytes: text.clone().into() });
+        let files = warm_up
+            .files
+            .iter()
+            .map(|(name, text)| SourceFile { name: name.clone(), bytes: text.clone().into() });
         SourceFile::write_all(&files.collect::<Vec<_>>(), slot.clean().ok()?).ok()?;
         let own_flags = language.build.as_deref().and_then(shlex::split)?.into_iter().skip(1);
         let own_flags: Vec<String> = own_flags.take_while(|word| !word.contains('{')).collect();
@@ -173,7 +190,8 @@ impl Builder {
     }
 
     fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, Unbuilt> {
-        let found = self.tools[&language.id].toolchain.get_or_init(|| Toolchain::find(language).map(Arc::new));
+        let found =
+            self.tools[&language.id].toolchain.get_or_init(|| Toolchain::find(language).map(Arc::new));
         found.clone().map_err(Unbuilt::Unsupported)
     }
 
@@ -197,14 +215,20 @@ impl Builder {
                         return Err(Unbuilt::Fault(log));
                     }
                     self.vouch(slot, &prepared.language)?;
-                    SourceFile::write_all(&[SourceFile { name: REJECTED.into(), bytes: log.into() }], slot.clean()?)?;
+                    SourceFile::write_all(
+                        &[SourceFile { name: REJECTED.into(), bytes: log.into() }],
+                        slot.clean()?,
+                    )?;
                 }
                 self.keep(key, slot.scratch())?
             }
         };
         if let Ok(log) = fs::read(folder.join(REJECTED)) {
             let log = prepared.with_own_names(&text::show(&log));
-            return Err(Unbuilt::Rejected { message: "it does not compile".into(), log: Some(text::clip(&log, 30, 3000)) });
+            return Err(Unbuilt::Rejected {
+                message: "it does not compile".into(),
+                log: Some(text::clip(&log, 30, 3000)),
+            });
         }
         prepared.files.clear();
         let key = Digest::of((key, &prepared.renamed, prepared.returns, prepared.writes_file));
@@ -212,7 +236,12 @@ impl Builder {
     }
 
     /// Leaves the program in the scratch folder, or gives the compiler's complaint.
-    fn run_compiler(&self, slot: &mut Slot, prepared: &Prepared, toolchain: &Toolchain) -> Result<Option<String>, Unbuilt> {
+    fn run_compiler(
+        &self,
+        slot: &mut Slot,
+        prepared: &Prepared,
+        toolchain: &Toolchain,
+    ) -> Result<Option<String>, Unbuilt> {
         let language = &prepared.language;
         SourceFile::write_all(&prepared.files, slot.clean()?)?;
         let Some(build) = &language.build else { return Ok(None) };
@@ -235,8 +264,12 @@ impl Builder {
             Some(_) => Err(Unbuilt::rejected(ending)),
             None => {
                 let log = log(&ran).replace(&format!("{scratch}/"), "");
-                if log.contains("No space left on device") && machine::disk_lacks(slot.scratch(), BUILD_LIMITS.scratch) {
-                    return Err(Unbuilt::Fault("the disk that holds the temporary folder is full; set TMPDIR".into()));
+                if log.contains("No space left on device")
+                    && machine::disk_lacks(slot.scratch(), BUILD_LIMITS.scratch)
+                {
+                    return Err(Unbuilt::Fault(
+                        "the disk that holds the temporary folder is full; set TMPDIR".into(),
+                    ));
                 }
                 Ok(Some(log))
             }
@@ -254,7 +287,8 @@ impl Program {
         let language = self.language();
         let values = placeholders(&self.prepared, &self.folder.to_string_lossy(), memory);
         let role = if language.children { Role::Family } else { Role::Single };
-        let mut command = command(language, &self.toolchain, expand(&language.run, &values, &[]), &values, role);
+        let mut command =
+            command(language, &self.toolchain, expand(&language.run, &values, &[]), &values, role);
         command.reads.push(self.folder.clone());
         command.returns = self.prepared.returns;
         command
@@ -291,8 +325,15 @@ fn fill(template: &str, values: &[(&str, String)]) -> String {
     used.fold(template.to_owned(), |text, (name, value)| text.replace(name, value))
 }
 
-fn command(language: &Language, toolchain: &Toolchain, words: Vec<String>, values: &[(&str, String)], role: Role) -> Command {
-    let mut env: Vec<_> = language.env.iter().map(|(name, value)| (name.clone(), fill(value, values))).collect();
+fn command(
+    language: &Language,
+    toolchain: &Toolchain,
+    words: Vec<String>,
+    values: &[(&str, String)],
+    role: Role,
+) -> Command {
+    let mut env: Vec<_> =
+        language.env.iter().map(|(name, value)| (name.clone(), fill(value, values))).collect();
     env.push(("PATH".into(), toolchain.path.clone()));
     Command { argv: toolchain.resolve(words), env, reads: toolchain.reads.clone(), role, returns: false }
 }

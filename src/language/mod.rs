@@ -44,7 +44,9 @@ impl std::fmt::Display for Unbuilt {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Rejected { message, log: Some(log) } => write!(f, "{message}:\n{log}"),
-            Self::Rejected { message, .. } | Self::Unsupported(message) | Self::Fault(message) => f.write_str(message),
+            Self::Rejected { message, .. } | Self::Unsupported(message) | Self::Fault(message) => {
+                f.write_str(message)
+            }
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::{
-    source::stem_of,
     Language, SourceFile,
     adapt::{c, code::Code},
+    source::stem_of,
 };
 use crate::text::{self, pattern};
 
@@ -25,21 +25,33 @@ pub struct Outline {
 impl Outline {
     pub fn new(language: &Language, file: &SourceFile) -> Self {
         let code = Code::new(&language.syntax, text::decode(&file.bytes));
-        let words = |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect::<Vec<_>>();
-        let definition = match language.syntax.as_str() {
-            "c" | "cpp" => pattern!(r"(?m)^([ \t]*)[A-Za-z_][^;=(){}\n]*?[ *&:]([A-Za-z_0-9]+)\s*\([^;{}]*\)[a-z\s]*\{"),
-            _ => pattern!(r"(?m)^([ \t]*)(?:[a-z]+ +)*(?:class|interface|enum|record|struct|object|type|fun|func)\s+(?:<[^>]*>\s*)?([^\s(){}<:;\[]+)"),
+        let words = |text: &str| {
+            text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect::<Vec<_>>()
         };
-        let definitions: Vec<_> = definition.captures_iter(&code.bare).filter(|found| &found[2] != "main").collect();
+        let definition = match language.syntax.as_str() {
+            "c" | "cpp" => {
+                pattern!(r"(?m)^([ \t]*)[A-Za-z_][^;=(){}\n]*?[ *&:]([A-Za-z_0-9]+)\s*\([^;{}]*\)[a-z\s]*\{")
+            }
+            _ => pattern!(
+                r"(?m)^([ \t]*)(?:[a-z]+ +)*(?:class|interface|enum|record|struct|object|type|fun|func)\s+(?:<[^>]*>\s*)?([^\s(){}<:;\[]+)"
+            ),
+        };
+        let definitions: Vec<_> =
+            definition.captures_iter(&code.bare).filter(|found| &found[2] != "main").collect();
         // C# indents whole files inside a namespace.
         let margin = definitions.iter().map(|found| found[1].len()).min();
-        let importing = pattern!(r"(?m)^\s*(?:import|from|(?:pub\s+)?mod)\s.*|require[a-z_]*[\s(].*").find_iter(&code.bare);
+        let importing = pattern!(r"(?m)^\s*(?:import|from|(?:pub\s+)?mod)\s.*|require[a-z_]*[\s(].*")
+            .find_iter(&code.bare);
         let imported = importing.flat_map(|line| words(&code.text[line.range()]));
         Self {
             has_entry_point: language.entry_point.as_ref().map(|pattern| code.has(&pattern.0)),
             syntax: language.syntax.clone(),
             stem: file.stem().to_owned(),
-            offered: definitions.iter().filter(|found| Some(found[1].len()) == margin).map(|found| found[2].to_owned()).collect(),
+            offered: definitions
+                .iter()
+                .filter(|found| Some(found[1].len()) == margin)
+                .map(|found| found[2].to_owned())
+                .collect(),
             defined: definitions.iter().map(|found| found[2].to_owned()).collect(),
             words: words(&code.bare).into_iter().collect(),
             imports: imported.chain(c::included(&code).map(|(_, name)| stem_of(name).to_owned())).collect(),
@@ -52,9 +64,13 @@ impl Outline {
 
     /// Whether it takes in, by name, the file at `path` from its own folder.
     pub fn imports(&self, path: &str) -> bool {
-        let package = path.rsplit('/').nth(1).filter(|_| matches!(stem_of(path), "__init__" | "mod" | "index"));
-        let is_named = |stem: &str| self.imports.contains(stem) || stem.split(['-', '.']).all(|part| self.imports.contains(part));
-        !matches!(&*self.syntax, "java" | "kotlin" | "swift" | "go") && is_named(package.unwrap_or(stem_of(path)))
+        let package =
+            path.rsplit('/').nth(1).filter(|_| matches!(stem_of(path), "__init__" | "mod" | "index"));
+        let is_named = |stem: &str| {
+            self.imports.contains(stem) || stem.split(['-', '.']).all(|part| self.imports.contains(part))
+        };
+        !matches!(&*self.syntax, "java" | "kotlin" | "swift" | "go")
+            && is_named(package.unwrap_or(stem_of(path)))
     }
 
     /// Whether its language finds other files by what they define.

@@ -38,16 +38,18 @@ impl SourceFile {
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
         let (mut files, mut room) = (Vec::new(), LARGEST_FOLDER.0);
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+        for entry in walk.filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        }) {
             let entry = entry.map_err(|error| anyhow::anyhow!("cannot read {}: {error}", path.display()))?;
             if entry.file_type().is_file() {
                 let mut bytes = Vec::new();
                 File::open(entry.path())
                     .and_then(|file| file.take(room + 1).read_to_end(&mut bytes))
                     .with_context(|| format!("cannot read {}", entry.path().display()))?;
-                room = room
-                    .checked_sub(bytes.len() as u64)
-                    .with_context(|| format!("{} holds over {LARGEST_FOLDER}; make it smaller", path.display()))?;
+                room = room.checked_sub(bytes.len() as u64).with_context(|| {
+                    format!("{} holds over {LARGEST_FOLDER}; make it smaller", path.display())
+                })?;
                 let inner = entry.path().strip_prefix(path).ok().filter(|_| entry.depth() > 0);
                 let name = inner.map_or(entry.file_name(), Path::as_os_str).to_string_lossy().into_owned();
                 files.push(Self { name, bytes });
@@ -61,7 +63,9 @@ impl SourceFile {
         for file in files {
             let path = folder.join(&file.name);
             fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| File::options().write(true).create(true).truncate(true).mode(0o700).open(&path))
+                .and_then(|()| {
+                    File::options().write(true).create(true).truncate(true).mode(0o700).open(&path)
+                })
                 .and_then(|mut copy| copy.write_all(&file.bytes))
                 .context("cannot write in the temporary folder; free some space or set TMPDIR")?;
         }
@@ -131,7 +135,11 @@ pub(super) fn main_of(files: &[SourceFile], languages: &Languages) -> Result<Str
         return Ok(files.first().context("the folder is empty")?.name.clone());
     }
     let rank = |&(file, language): &(&SourceFile, &Arc<Language>)| {
-        (Outline::new(language, file).has_entry_point, file.stem() == "__main__", file.stem().eq_ignore_ascii_case("main"))
+        (
+            Outline::new(language, file).has_entry_point,
+            file.stem() == "__main__",
+            file.stem().eq_ignore_ascii_case("main"),
+        )
     };
     let best = sources.iter().map(rank).max();
     match sources.iter().filter(|source| Some(rank(source)) == best).collect::<Vec<_>>()[..] {

@@ -37,22 +37,34 @@ impl Toolchain {
         for name in needed.chain(language.needs.iter().cloned()) {
             if !programs.contains_key(&name) {
                 let cure = language.install.as_deref().unwrap_or("install it");
-                let found = find_program(&name, language).ok_or(format!("{name} was not found on PATH; {cure}"))?;
+                let found =
+                    find_program(&name, language).ok_or(format!("{name} was not found on PATH; {cure}"))?;
                 programs.insert(name, found);
             }
         }
-        programs.extend(language.wants.iter().filter_map(|name| Some((name.clone(), find_program(name, language)?))));
+        programs.extend(
+            language.wants.iter().filter_map(|name| Some((name.clone(), find_program(name, language)?))),
+        );
 
-        let real: Vec<PathBuf> = programs.values().filter_map(|program| program.canonicalize().ok()).collect();
+        let real: Vec<PathBuf> =
+            programs.values().filter_map(|program| program.canonicalize().ok()).collect();
         let homes = programs.values().chain(&real).flat_map(|program| folders_of(program));
         let mut reads: Vec<PathBuf> = homes.chain(language.read.iter().cloned()).collect();
         reads.sort();
         reads.dedup();
         let folders = programs.values().filter_map(|program| program.parent()?.to_str());
-        let path: Vec<&str> = folders.filter(|folder| !SYSTEM_PATH.contains(folder)).chain(SYSTEM_PATH).collect();
+        let path: Vec<&str> =
+            folders.filter(|folder| !SYSTEM_PATH.contains(folder)).chain(SYSTEM_PATH).collect();
         // The loader's cache is rewritten whenever a system library is.
         let identity = Digest::of((stamps(&programs), stamp(Path::new("/etc/ld.so.cache"))));
-        Ok(Self { path: path.join(":"), stamps: stamps(&programs), programs, reads, identity, is_static: OnceLock::new() })
+        Ok(Self {
+            path: path.join(":"),
+            stamps: stamps(&programs),
+            programs,
+            reads,
+            identity,
+            is_static: OnceLock::new(),
+        })
     }
 
     pub fn has_changed(&self) -> bool {
@@ -93,7 +105,8 @@ fn stamp(file: &Path) -> Option<(PathBuf, u64, i64, i64)> {
 fn find_program(name: &str, language: &Language) -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.join(":").into());
     // A relative folder on PATH could lead into a submission.
-    let candidates = env::split_paths(&path).map(|folder| folder.join(name)).filter(|file| file.is_absolute());
+    let candidates =
+        env::split_paths(&path).map(|folder| folder.join(name)).filter(|file| file.is_absolute());
     candidates.filter(|file| is_program(file)).find_map(|file| see_through(&file, language.locate.get(name)))
 }
 
@@ -132,7 +145,10 @@ fn folders_of(program: &Path) -> Vec<PathBuf> {
     }
     match program.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent) {
         Some(prefix) if prefix.parent().is_none() => Vec::new(),
-        Some(prefix) if MIXED_PREFIXES.iter().any(|name| prefix.ends_with(name)) && !prefix.join("VERSION").exists() => {
+        Some(prefix)
+            if MIXED_PREFIXES.iter().any(|name| prefix.ends_with(name))
+                && !prefix.join("VERSION").exists() =>
+        {
             ["bin", "lib", "libexec", "include"].map(|part| prefix.join(part)).into()
         }
         Some(prefix) => vec![prefix.to_owned()],

@@ -54,9 +54,16 @@ impl CaseFile {
         ensure!(about.len() <= LARGEST.0, "{} is over {LARGEST}; make it smaller", path.display());
         let mut file = File::open(path).with_context(cannot_read)?;
         let survey = Survey::of(&file, about.len()).with_context(cannot_read)?;
-        if survey.is_binary || (survey.encoding.is_none() && !survey.has_cr && matches!(survey.last, None | Some(b'\n'))) {
+        if survey.is_binary
+            || (survey.encoding.is_none() && !survey.has_cr && matches!(survey.last, None | Some(b'\n')))
+        {
             let content = Content::Original(about.modified().ok());
-            return Ok(Self { path: path.to_owned(), size: survey.hasher.count(), digest: survey.hasher.into(), content });
+            return Ok(Self {
+                path: path.to_owned(),
+                size: survey.hasher.count(),
+                digest: survey.hasher.into(),
+                content,
+            });
         }
         file.rewind()?;
         if about.len() <= CHUNK {
@@ -66,15 +73,26 @@ impl CaseFile {
         }
         let copy = temp.folder()?.join("case");
         let written = File::create(&copy).and_then(|mut clean| survey.clean(&file, &mut clean));
-        let hasher = written.with_context(|| format!("cannot copy {}; free some space or set TMPDIR", path.display()))?;
-        Ok(Self { path: path.to_owned(), size: hasher.count(), digest: hasher.into(), content: Content::Copy(copy) })
+        let hasher = written
+            .with_context(|| format!("cannot copy {}; free some space or set TMPDIR", path.display()))?;
+        Ok(Self {
+            path: path.to_owned(),
+            size: hasher.count(),
+            digest: hasher.into(),
+            content: Content::Copy(copy),
+        })
     }
 
     /// Text that gavel made, and that is clean already. `path` names it in messages.
     pub fn of_bytes(path: &Path, bytes: Vec<u8>) -> Self {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&bytes);
-        Self { path: path.to_owned(), size: hasher.count(), digest: hasher.into(), content: Content::Memory(bytes.into()) }
+        Self {
+            path: path.to_owned(),
+            size: hasher.count(),
+            digest: hasher.into(),
+            content: Content::Memory(bytes.into()),
+        }
     }
 
     /// The same text, no longer tied to the file that it came from, and now called `path`.
@@ -144,7 +162,8 @@ impl Survey {
             if survey.last.is_none() {
                 let start = &piece[..piece.len().min(16)];
                 let is_marked = Encoding::for_bom(start).is_some();
-                survey.encoding = Some(text::encoding_of(start)).filter(|found| is_marked || !found.is_ascii_compatible());
+                survey.encoding =
+                    Some(text::encoding_of(start)).filter(|found| is_marked || !found.is_ascii_compatible());
             }
             if survey.encoding.is_none() && str::from_utf8(piece).is_err() {
                 survey.encoding = Some(text::encoding_of(piece));
@@ -174,7 +193,8 @@ impl Survey {
             decoded.reserve(piece.len() * 3 + 16);
             let _ = decoder.decode_to_string(piece, &mut decoded, false);
             // A CR at the end may be half of a CRLF, so it waits for the next piece.
-            let ready: String = decoded.drain(..decoded.strip_suffix('\r').unwrap_or(&decoded).len()).collect();
+            let ready: String =
+                decoded.drain(..decoded.strip_suffix('\r').unwrap_or(&decoded).len()).collect();
             let ready = if self.has_lf { ready.replace("\r\n", "\n") } else { ready.replace('\r', "\n") };
             is_open = if ready.is_empty() { is_open } else { !ready.ends_with('\n') };
             write(&ready)

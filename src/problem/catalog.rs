@@ -41,12 +41,17 @@ impl Catalog {
         ensure!(given.is_none() || folder.is_dir(), "--problems {} is not a folder", folder.display());
         let mut catalog = Self { folder: folder.to_owned(), entries: Vec::new() };
         for bundled in BUNDLED.dirs() {
-            let settings = bundled.get_file(bundled.path().join(native::SETTINGS)).and_then(|file| file.contents_utf8());
+            let settings =
+                bundled.get_file(bundled.path().join(native::SETTINGS)).and_then(|file| file.contents_utf8());
             let id = bundled.path().to_string_lossy().into_owned();
             catalog.entries.push(Entry { id, ..settings.and_then(glance).unwrap_or_default() });
         }
         let inside = visible(folder)?.into_iter().map(|(_, path)| path);
-        let own: Vec<PathBuf> = if is_problem(folder) { vec![folder.to_owned()] } else { inside.filter(|path| path.is_dir()).collect() };
+        let own: Vec<PathBuf> = if is_problem(folder) {
+            vec![folder.to_owned()]
+        } else {
+            inside.filter(|path| path.is_dir()).collect()
+        };
         own.iter().rev().for_each(|folder| drop(catalog.add(folder)));
         Ok(catalog)
     }
@@ -91,12 +96,20 @@ impl Catalog {
 
     /// Puts the problem in `folder` first, in place of any with its id.
     fn add(&mut self, folder: &Path) -> Entry {
-        let whole = if folder.file_name().is_some() { folder.to_owned() } else { folder.canonicalize().unwrap_or_default() };
+        let whole = if folder.file_name().is_some() {
+            folder.to_owned()
+        } else {
+            folder.canonicalize().unwrap_or_default()
+        };
         let id = text::file_name(whole.file_name().unwrap_or_default().as_encoded_bytes());
         let replaced = self.entries.iter().position(|entry| entry.id == id).map(|at| self.entries.remove(at));
-        let read = |file: &str| Some(folder.join(file)).filter(|path| path.exists()).map(|path| text::read(&path).ok());
+        let read = |file: &str| {
+            Some(folder.join(file)).filter(|path| path.exists()).map(|path| text::read(&path).ok())
+        };
         let entry = match (read(kattis::SETTINGS), read(native::SETTINGS)) {
-            (Some(yaml), _) => yaml.and_then(|yaml| kattis::titles_in(&yaml)).map(|names| Entry { names, ..Entry::default() }),
+            (Some(yaml), _) => yaml
+                .and_then(|yaml| kattis::titles_in(&yaml))
+                .map(|names| Entry { names, ..Entry::default() }),
             (_, Some(toml)) => toml.and_then(|toml| glance(&toml)),
             _ => Some(Entry::default()),
         };
@@ -113,8 +126,13 @@ impl Entry {
             return Problem::load(&self.id, folder, temp);
         }
         let copy = temp.folder()?;
-        let unpack = |bundled: &Dir| fs::create_dir(copy.join(&self.id)).and_then(|()| bundled.extract(&copy));
-        BUNDLED.get_dir(&self.id).map(unpack).transpose().context("cannot write in the temporary folder; set TMPDIR")?;
+        let unpack =
+            |bundled: &Dir| fs::create_dir(copy.join(&self.id)).and_then(|()| bundled.extract(&copy));
+        BUNDLED
+            .get_dir(&self.id)
+            .map(unpack)
+            .transpose()
+            .context("cannot write in the temporary folder; set TMPDIR")?;
         Ok(Problem { is_bundled: true, ..Problem::load(&self.id, &copy.join(&self.id), temp)? })
     }
 }
@@ -123,7 +141,8 @@ impl Entry {
 pub fn is_problem(folder: &Path) -> bool {
     let marks = [native::SETTINGS, kattis::SETTINGS, "data/sample", "data/secret"];
     let is_input = |(name, _): &(String, PathBuf)| name.to_lowercase().ends_with(".in");
-    marks.iter().any(|mark| folder.join(mark).exists()) || visible(folder).is_ok_and(|entries| entries.iter().any(is_input))
+    marks.iter().any(|mark| folder.join(mark).exists())
+        || visible(folder).is_ok_and(|entries| entries.iter().any(is_input))
 }
 
 /// What it takes to match files to a problem. Its other faults come out when it is loaded.
@@ -132,6 +151,8 @@ fn glance(toml: &str) -> Option<Entry> {
     let aliases = table.get("aliases").and_then(toml::Value::as_array).into_iter().flatten();
     let written = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
     let names = table.get("title").into_iter().chain(aliases).map(written).collect();
-    let function = table.get("signature").and_then(|signature| Some(signature.as_str()?.split('(').next()?.trim().to_owned()));
+    let function = table
+        .get("signature")
+        .and_then(|signature| Some(signature.as_str()?.split('(').next()?.trim().to_owned()));
     Some(Entry { names, function, ..Entry::default() })
 }

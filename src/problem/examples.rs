@@ -59,7 +59,13 @@ pub fn find(problem: &Path, expected: impl Fn(&str) -> Option<Expectation>) -> R
                 _ => None,
             };
             let expectations = expected(&folder).into_iter().collect();
-            examples.push(Example { name: format!("{folder}/{name}"), path, entry: None, expectations, bound });
+            examples.push(Example {
+                name: format!("{folder}/{name}"),
+                path,
+                entry: None,
+                expectations,
+                bound,
+            });
         }
     }
     Ok(examples)
@@ -88,9 +94,12 @@ pub fn visible(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
         return Ok(Vec::new());
     }
     let mut entries = Vec::new();
-    for entry in fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?.flatten() {
+    for entry in fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?.flatten()
+    {
         let name = crate::text::file_name(entry.file_name().as_encoded_bytes());
-        let is_aside = name.starts_with(['.', '-']) || name == "__pycache__" || [".md", ".txt", ".h", "~"].iter().any(|end| name.ends_with(end));
+        let is_aside = name.starts_with(['.', '-'])
+            || name == "__pycache__"
+            || [".md", ".txt", ".h", "~"].iter().any(|end| name.ends_with(end));
         if !is_aside {
             entries.push((name, entry.path()));
         }

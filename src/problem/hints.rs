@@ -54,7 +54,8 @@ impl Hints {
 
     /// None unless just one hint fits.
     pub fn hint_for(&self, trace: &Trace) -> Option<&str> {
-        let mut fitting = self.mistakes.values().filter(|mistake| !trace.is_empty() && mistake.fails == *trace);
+        let mut fitting =
+            self.mistakes.values().filter(|mistake| !trace.is_empty() && mistake.fails == *trace);
         let hint = &fitting.next()?.hint;
         fitting.all(|other| other.hint == *hint).then_some(hint)
     }

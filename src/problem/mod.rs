@@ -146,7 +146,12 @@ impl Problem {
             title: id.to_owned(),
             folder: folder.to_owned(),
             is_bundled: false,
-            timing: Timing { limit: Duration::from_secs(2), step: None, above_accepted: 2.0, below_slow: 1.5 },
+            timing: Timing {
+                limit: Duration::from_secs(2),
+                step: None,
+                above_accepted: 2.0,
+                below_slow: 1.5,
+            },
             memory_limit: Bytes::mib(512),
             output_limit: Bytes::mib(64),
             source_limit: None,
@@ -187,7 +192,13 @@ impl Problem {
 
     /// A case of an input from elsewhere.
     pub fn case_of(&self, name: &str, input: CaseFile) -> Case {
-        Case { name: name.to_owned(), input, answer: None, answer_path: PathBuf::new(), settings: self.settings.clone() }
+        Case {
+            name: name.to_owned(),
+            input,
+            answer: None,
+            answer_path: PathBuf::new(),
+            settings: self.settings.clone(),
+        }
     }
 
     /// Drops the other cases, so that scores are out of those that are left.
@@ -247,13 +258,15 @@ impl Problem {
             }
         };
         let signature = self.signature.as_ref().map(ToString::to_string).unwrap_or_default();
-        let files = files.iter().chain(self.included.values().flatten()).map(|file| crate::text::decode(&file.bytes));
+        let files =
+            files.iter().chain(self.included.values().flatten()).map(|file| crate::text::decode(&file.bytes));
         Ok(Digest::of_parts([name, signature].into_iter().chain(files)))
     }
 
     /// Covers the cases, the checker and the scoring.
     pub fn digest(&self) -> Result<Digest> {
-        let cases = self.cases.iter().map(|case| Digest::of_parts([case.name.as_bytes(), case.digest().as_ref()]));
+        let cases =
+            self.cases.iter().map(|case| Digest::of_parts([case.name.as_bytes(), case.digest().as_ref()]));
         let scoring = Digest::of_parts([format!("{:?}", self.scoring)]);
         Ok(Digest::of_parts(cases.chain([self.checker_digest()?, scoring])))
     }
@@ -264,7 +277,8 @@ impl Case {
     pub fn digest(&self) -> Digest {
         let Settings { rules, args, files, checker_args, score_files, .. } = &*self.settings;
         let settings = format!("{rules:?} {args:?} {checker_args:?} {score_files:?}");
-        let contents = [Some(&self.input), self.answer.as_ref()].into_iter().flatten().map(|file| file.digest.as_ref());
+        let contents =
+            [Some(&self.input), self.answer.as_ref()].into_iter().flatten().map(|file| file.digest.as_ref());
         let files = files.iter().flat_map(|file| [file.name.as_bytes(), &file.bytes]);
         Digest::of_parts(contents.chain([settings.as_bytes()]).chain(files))
     }

@@ -80,10 +80,13 @@ pub fn load(mut problem: Problem, temp: &Temp) -> Result<Problem> {
     apply(&written, &mut problem, &place)?;
 
     let data = problem.data();
-    let tools = [&written.reference, &written.generator, &written.validator, &written.checker, &written.interactor];
-    let is_program = |name: &str| name == "submissions" || tools.iter().any(|tool| tool.as_deref() == Some(name));
+    let tools =
+        [&written.reference, &written.generator, &written.validator, &written.checker, &written.interactor];
+    let is_program =
+        |name: &str| name == "submissions" || tools.iter().any(|tool| tool.as_deref() == Some(name));
     let pairs = pairing::find(&data, |name| data == problem.folder && is_program(name))?;
-    problem.cases = pairing::load(pairs.into_iter().map(|pair| (pair, problem.settings.clone())).collect(), temp)?;
+    problem.cases =
+        pairing::load(pairs.into_iter().map(|pair| (pair, problem.settings.clone())).collect(), temp)?;
     problem.scoring = scoring(&written.groups, &problem).with_context(|| place("groups"))?;
     problem.examples = examples::find(&problem.folder, examples::by_verdict)?;
     Ok(problem)
@@ -92,8 +95,12 @@ pub fn load(mut problem: Problem, temp: &Temp) -> Result<Problem> {
 /// `place` gives the file and the line of a key.
 fn apply(written: &Written, problem: &mut Problem, place: &dyn Fn(&str) -> String) -> Result<()> {
     let folder = problem.folder.clone();
-    let read = |key: &str, value: &Option<String>| value.as_ref().map(|name| tool(&folder, name).with_context(|| place(key))).transpose();
-    let program = |key: &str, value: &Option<String>| value.as_ref().map(|name| file(&folder, name).with_context(|| place(key))).transpose();
+    let read = |key: &str, value: &Option<String>| {
+        value.as_ref().map(|name| tool(&folder, name).with_context(|| place(key))).transpose()
+    };
+    let program = |key: &str, value: &Option<String>| {
+        value.as_ref().map(|name| file(&folder, name).with_context(|| place(key))).transpose()
+    };
 
     problem.title = written.title.clone().unwrap_or(problem.id.clone());
     problem.timing.limit = written.time_limit.unwrap_or(problem.timing.limit);
@@ -101,9 +108,18 @@ fn apply(written: &Written, problem: &mut Problem, place: &dyn Fn(&str) -> Strin
     problem.output_limit = written.output_limit.unwrap_or(problem.output_limit);
     problem.checker_time = written.checker_time_limit.unwrap_or(problem.checker_time);
     ensure!(!problem.timing.limit.is_zero(), "{}: time_limit must be above 0", place("time_limit"));
-    ensure!(problem.memory_limit >= Bytes::mib(1), "{}: memory_limit must be at least 1MiB", place("memory_limit"));
+    ensure!(
+        problem.memory_limit >= Bytes::mib(1),
+        "{}: memory_limit must be at least 1MiB",
+        place("memory_limit")
+    );
     problem.children = written.children;
-    problem.signature = written.signature.as_deref().map(str::parse).transpose().map_err(|error| anyhow!("{}: {error}", place("signature")))?;
+    problem.signature = written
+        .signature
+        .as_deref()
+        .map(str::parse)
+        .transpose()
+        .map_err(|error| anyhow!("{}: {error}", place("signature")))?;
     problem.reference = read("reference", &written.reference)?;
     problem.generator = read("generator", &written.generator)?.or(problem.puzzle().map(Tool::Builtin));
     problem.validators.extend(program("validator", &written.validator)?);
@@ -111,24 +127,43 @@ fn apply(written: &Written, problem: &mut Problem, place: &dyn Fn(&str) -> Strin
     let protocol = match written.checker_protocol.as_deref() {
         None | Some("kattis") => Protocol::Kattis,
         Some("testlib") if written.interactor.is_none() => Protocol::Testlib,
-        Some("testlib") => bail!("{}: an interactor must speak the \"kattis\" protocol", place("checker_protocol")),
-        Some(other) => bail!("{}: {other:?} is not a protocol; use \"kattis\" or \"testlib\"", place("checker_protocol")),
+        Some("testlib") => {
+            bail!("{}: an interactor must speak the \"kattis\" protocol", place("checker_protocol"))
+        }
+        Some(other) => {
+            bail!("{}: {other:?} is not a protocol; use \"kattis\" or \"testlib\"", place("checker_protocol"))
+        }
     };
     let name = written.checker.as_deref().unwrap_or("tokens");
     if !matches!(name, "tokens" | "exact") {
-        problem.checker = match tool(&folder, name).context("a checker is \"tokens\", \"exact\" or a source file").with_context(|| place("checker"))? {
+        problem.checker = match tool(&folder, name)
+            .context("a checker is \"tokens\", \"exact\" or a source file")
+            .with_context(|| place("checker"))?
+        {
             Tool::Builtin(puzzle) => Checker::Builtin(puzzle),
             Tool::Program(path) => Checker::Program(path, protocol),
         };
     }
     if let Some(interactor) = program("interactor", &written.interactor)? {
         let is_alone = written.checker.is_none() && written.signature.is_none();
-        ensure!(is_alone, "{}: an interactor goes with neither a checker nor a signature; keep one", place("interactor"));
+        ensure!(
+            is_alone,
+            "{}: an interactor goes with neither a checker nor a signature; keep one",
+            place("interactor")
+        );
         problem.checker = Checker::Program(interactor, Protocol::Interactive);
     }
     if let Some(tolerance) = written.tolerance {
-        ensure!((0.0..f64::INFINITY).contains(&tolerance), "{}: tolerance must be a number such as 1e-6", place("tolerance"));
-        ensure!(matches!(problem.checker, Checker::Compare), "{}: this checker has no use for a tolerance; remove one", place("tolerance"));
+        ensure!(
+            (0.0..f64::INFINITY).contains(&tolerance),
+            "{}: tolerance must be a number such as 1e-6",
+            place("tolerance")
+        );
+        ensure!(
+            matches!(problem.checker, Checker::Compare),
+            "{}: this checker has no use for a tolerance; remove one",
+            place("tolerance")
+        );
     }
     let rules = Rules {
         spacing: if name == "exact" { Spacing::Lines } else { Spacing::Any },
@@ -147,7 +182,8 @@ fn tool(folder: &Path, name: &str) -> Result<Tool> {
 }
 
 fn builtin(name: &str) -> Result<&'static dyn Puzzle> {
-    puzzle::named(name).with_context(|| format!("{name:?} is not built in; use one of {}", puzzle::names().join(", ")))
+    puzzle::named(name)
+        .with_context(|| format!("{name:?} is not built in; use one of {}", puzzle::names().join(", ")))
 }
 
 fn file(folder: &Path, name: &str) -> Result<PathBuf> {
@@ -168,7 +204,11 @@ fn scoring(written: &BTreeMap<String, WrittenGroup>, problem: &Problem) -> Resul
             Sharing::Shared => Rule::Shared(*points),
             Sharing::AllOrNothing => Rule::AllOrNothing(*points),
         };
-        groups.push(Group { name: text::file_name(name.trim_matches('/').as_bytes()), rule, ..Group::default() });
+        groups.push(Group {
+            name: text::file_name(name.trim_matches('/').as_bytes()),
+            rule,
+            ..Group::default()
+        });
     }
     let mut stray = None;
     for (index, case) in problem.cases.iter().enumerate() {
@@ -179,7 +219,11 @@ fn scoring(written: &BTreeMap<String, WrittenGroup>, problem: &Problem) -> Resul
         }
     }
     if let Some(empty) = groups.iter().find(|group| group.members.is_empty()) {
-        bail!("the group {:?} has no cases; name a folder by its path under {}", empty.name, problem.data().display());
+        bail!(
+            "the group {:?} has no cases; name a folder by its path under {}",
+            empty.name,
+            problem.data().display()
+        );
     }
     if let Some(name) = stray {
         bail!("the case {name} is in no group; move it to one, or give its folder points, even 0");

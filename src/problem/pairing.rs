@@ -40,7 +40,9 @@ pub fn files(root: &Path, skip: impl Fn(&str) -> bool) -> Result<Vec<(String, Pa
     let is_hidden = |name: &[u8]| name.starts_with(b".") || name == b"__MACOSX";
     let walk = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !is_hidden(entry.file_name().as_bytes()) && !skip(&name(entry.path()))) {
+    for entry in
+        walk.filter_entry(|entry| !is_hidden(entry.file_name().as_bytes()) && !skip(&name(entry.path())))
+    {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => files.push((name(entry.path()), entry.into_path())),
@@ -64,12 +66,14 @@ pub fn find(root: &Path, skip: impl Fn(&str) -> bool) -> Result<Vec<Pair>> {
     if let Some([a, b]) = inputs.windows(2).find(|pair| pair[0].name == pair[1].name) {
         bail!("{} and {} are the same case; remove one", a.path.display(), b.path.display());
     }
-    let by_name: HashMap<&str, usize> = inputs.iter().enumerate().map(|(at, input)| (&*input.name, at)).collect();
+    let by_name: HashMap<&str, usize> =
+        inputs.iter().enumerate().map(|(at, input)| (&*input.name, at)).collect();
     let mut by_key: HashMap<&str, Vec<usize>> = HashMap::new();
     inputs.iter().enumerate().for_each(|(at, input)| by_key.entry(&input.key).or_default().push(at));
 
     let mut found: Vec<Option<&Half>> = vec![None; inputs.len()];
-    let (beside, elsewhere): (Vec<&Half>, Vec<&Half>) = answers.iter().partition(|half| by_name.contains_key(&*half.name));
+    let (beside, elsewhere): (Vec<&Half>, Vec<&Half>) =
+        answers.iter().partition(|half| by_name.contains_key(&*half.name));
     for answer in beside {
         let best = &mut found[by_name[&*answer.name]];
         *best = best.filter(|_| !answer.has_extension("ans")).or(Some(answer));
@@ -80,7 +84,10 @@ pub fn find(root: &Path, skip: impl Fn(&str) -> bool) -> Result<Vec<Pair>> {
             [&at] => found[at] = Some(answer),
             // What a C compiler leaves.
             [] if answer.path.ends_with("a.out") => {}
-            [] => bail!("{} is an answer with no input of its own; add the input, or remove it", answer.path.display()),
+            [] => bail!(
+                "{} is an answer with no input of its own; add the input, or remove it",
+                answer.path.display()
+            ),
             _ => bail!("{} could be the answer to several inputs; name it after one", answer.path.display()),
         }
     }
@@ -114,10 +121,16 @@ fn role(word: &str) -> Option<bool> {
 
 impl Half {
     fn new(file: &str, path: PathBuf) -> Option<Self> {
-        let split = |name: &str| name.rsplit_once('.').filter(|(_, end)| !end.contains('/')).map(|(stem, end)| (stem.len(), end.to_lowercase()));
+        let split = |name: &str| {
+            name.rsplit_once('.')
+                .filter(|(_, end)| !end.contains('/'))
+                .map(|(stem, end)| (stem.len(), end.to_lowercase()))
+        };
         let (mut length, mut extension) = split(file).unwrap_or((file.len(), String::new()));
         // Notepad adds `.txt` to `1.in`.
-        if extension == "txt" && let Some(inner) = split(&file[..length]).filter(|(_, inner)| role(inner).is_some()) {
+        if extension == "txt"
+            && let Some(inner) = split(&file[..length]).filter(|(_, inner)| role(inner).is_some())
+        {
             (length, extension) = inner;
         }
         let name = &file[..length];
@@ -128,11 +141,17 @@ impl Half {
         let lower = name.to_lowercase();
         let mut parts: Vec<&str> = lower.split('/').collect();
         let mut stem = parts.pop()?.to_owned();
-        let worded = pattern!(r"\A(?:(.*[-_. 0-9])?(expected[-_ ]?output|input|output|answer|expected)([-_. 0-9].*)?|()(in|out|ans)([-_. ]?[0-9].*)?)\z");
+        let worded = pattern!(
+            r"\A(?:(.*[-_. 0-9])?(expected[-_ ]?output|input|output|answer|expected)([-_. 0-9].*)?|()(in|out|ans)([-_. ]?[0-9].*)?)\z"
+        );
         if let Some(found) = worded.captures(&stem) {
             let part = |at: usize| found.get(at).or(found.get(at + 3)).map_or("", |part| part.as_str());
             is_input = is_input.or(role(part(2))).or(Some(false));
-            stem = [part(1), part(3)].map(|rest| rest.trim_matches(['-', '_', '.', ' '])).join(" ").trim().to_owned();
+            stem = [part(1), part(3)]
+                .map(|rest| rest.trim_matches(['-', '_', '.', ' ']))
+                .join(" ")
+                .trim()
+                .to_owned();
         }
         let is_input = is_input.or(parts.iter().rev().find_map(|folder| role(folder)))?;
         parts.retain(|folder| role(folder).is_none());
@@ -164,7 +183,9 @@ mod tests {
             std::fs::create_dir_all(file.parent().unwrap()).unwrap();
             std::fs::write(file, "").unwrap();
         }
-        let shown = |pair: Pair| format!("{}={}", pair.name, pair.answer.strip_prefix(root.path()).unwrap().display());
+        let shown = |pair: Pair| {
+            format!("{}={}", pair.name, pair.answer.strip_prefix(root.path()).unwrap().display())
+        };
         Ok(find(root.path(), |_| false)?.into_iter().map(shown).collect())
     }
 

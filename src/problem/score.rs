@@ -76,12 +76,16 @@ impl Scoring {
             return rounded((self.points("", cases).unwrap_or(0.0) / most * 100.0).clamp(0.0, 100.0));
         }
         // Only cases that carry no points were chosen.
-        rounded(100.0 * cases.iter().filter(|case| case.verdict == Verdict::Ac).count() as f64 / cases.len().max(1) as f64)
+        rounded(
+            100.0 * cases.iter().filter(|case| case.verdict == Verdict::Ac).count() as f64
+                / cases.len().max(1) as f64,
+        )
     }
 
     pub(super) fn keep(&mut self, kept: &[bool]) {
         let mut next = 0..;
-        self.root.keep(&kept.iter().map(|&is_kept| is_kept.then(|| next.next()).flatten()).collect::<Vec<_>>());
+        self.root
+            .keep(&kept.iter().map(|&is_kept| is_kept.then(|| next.next()).flatten()).collect::<Vec<_>>());
     }
 }
 
@@ -109,7 +113,8 @@ impl Group {
                 break;
             }
         }
-        let (all, points) = (results.iter().all(|(passed, _)| *passed), results.iter().map(|(_, points)| *points));
+        let (all, points) =
+            (results.iter().all(|(passed, _)| *passed), results.iter().map(|(_, points)| *points));
         let count = results.len().max(1) as f64;
         let points = match self.rule {
             Rule::Sum => points.sum(),
@@ -117,7 +122,13 @@ impl Group {
             Rule::Min => points.reduce(f64::min).unwrap_or(0.0),
             Rule::Max => points.reduce(f64::max).unwrap_or(0.0),
             Rule::Shared(worth) => worth * points.sum::<f64>() / count,
-            Rule::AllOrNothing(worth) => if all && !results.is_empty() { worth } else { 0.0 },
+            Rule::AllOrNothing(worth) => {
+                if all && !results.is_empty() {
+                    worth
+                } else {
+                    0.0
+                }
+            }
         };
         let passed = match self.passes {
             Passes::WithAll => all,

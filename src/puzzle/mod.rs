@@ -123,8 +123,8 @@ mod tests {
         for puzzle in PUZZLES {
             let mut input = puzzle.generate(1, 40);
             let mut seen = std::collections::HashSet::new();
-            while let Some(next) =
-                rng.choice(puzzle.shrink(&input).filter(|next| puzzle.solve(next).is_ok()).collect::<Vec<_>>())
+            while let Some(next) = rng
+                .choice(puzzle.shrink(&input).filter(|next| puzzle.solve(next).is_ok()).collect::<Vec<_>>())
             {
                 assert!(next.len() <= input.len() && seen.insert(next.clone()));
                 input = next;
@@ -140,7 +140,10 @@ mod tests {
             for _ in 0..400 {
                 let mut input = valid.clone();
                 let at = rng.usize(..input.len());
-                input.splice(at..at + rng.usize(..2), rng.choice("#.ORB019[], \n-구".chars().collect::<Vec<_>>()));
+                input.splice(
+                    at..at + rng.usize(..2),
+                    rng.choice("#.ORB019[], \n-구".chars().collect::<Vec<_>>()),
+                );
                 let input: String = input.into_iter().collect();
                 if let Err(error) = puzzle.explain(&input) {
                     assert!((1..=input.lines().count() + 1).contains(&error.line), "{input}");

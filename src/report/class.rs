@@ -30,13 +30,21 @@ pub struct Tally<'a> {
 
 impl<'a> Class<'a> {
     pub fn new(results: &'a Results) -> Self {
-        let row = |name, id| Row { name, id, marks: vec![None; results.problems.len()], submissions: Vec::new() };
-        let mut rows: BTreeMap<&str, Row> = results.contestants.iter().map(|person| (&*person.name, row(&*person.name, person.id.as_deref()))).collect();
+        let row =
+            |name, id| Row { name, id, marks: vec![None; results.problems.len()], submissions: Vec::new() };
+        let mut rows: BTreeMap<&str, Row> = results
+            .contestants
+            .iter()
+            .map(|person| (&*person.name, row(&*person.name, person.id.as_deref())))
+            .collect();
         for submission in &results.submissions {
             let row = rows.entry(&submission.contestant).or_insert_with(|| row(&submission.contestant, None));
             row.submissions.push(submission);
-            if let Some(column) = results.problems.iter().position(|problem| problem.id == submission.problem) {
-                let rank = |one: &SubmissionResult| (one.score.unwrap_or(-1.0), one.verdict == Verdict::Ac, !one.late);
+            if let Some(column) = results.problems.iter().position(|problem| problem.id == submission.problem)
+            {
+                let rank = |one: &SubmissionResult| {
+                    (one.score.unwrap_or(-1.0), one.verdict == Verdict::Ac, !one.late)
+                };
                 let best = &mut row.marks[column];
                 *best = best.filter(|best| rank(best) >= rank(submission)).or(Some(submission));
             }
@@ -50,7 +58,9 @@ impl<'a> Class<'a> {
 
     /// The cases that most contestants failed, in any of their submissions.
     pub fn hardest_cases(&self, most: usize) -> Vec<Tally<'a>> {
-        self.tally(most, |submission| submission.cases.iter().filter(|case| case.verdict.is_failure()).map(|case| &*case.name).collect())
+        self.tally(most, |submission| {
+            submission.cases.iter().filter(|case| case.verdict.is_failure()).map(|case| &*case.name).collect()
+        })
     }
 
     pub fn commonest_mistakes(&self, most: usize) -> Vec<Tally<'a>> {
@@ -60,10 +70,13 @@ impl<'a> Class<'a> {
     fn tally(&self, most: usize, caught_by: impl Fn(&'a SubmissionResult) -> Vec<&'a str>) -> Vec<Tally<'a>> {
         let mut counts: BTreeMap<(&str, &str), usize> = BTreeMap::new();
         for row in &self.rows {
-            let own = row.submissions.iter().flat_map(|&submission| caught_by(submission).into_iter().map(|what| (&*submission.problem, what)));
+            let own = row.submissions.iter().flat_map(|&submission| {
+                caught_by(submission).into_iter().map(|what| (&*submission.problem, what))
+            });
             own.collect::<BTreeSet<_>>().into_iter().for_each(|key| *counts.entry(key).or_default() += 1);
         }
-        let mut tallies: Vec<Tally> = counts.into_iter().map(|((problem, what), people)| Tally { problem, what, people }).collect();
+        let mut tallies: Vec<Tally> =
+            counts.into_iter().map(|((problem, what), people)| Tally { problem, what, people }).collect();
         tallies.sort_by_key(|tally| Reverse(tally.people));
         tallies.truncate(most);
         tallies

@@ -34,7 +34,11 @@ pub(super) fn say_command(stream: Stream, text: &str) {
     if stream == Stream::Errors {
         let _ = anstream::stderr().write_all(line.as_bytes());
     } else if let Err(error) = anstream::stdout().write_all(line.as_bytes()) {
-        let cause = if error.kind() == io::ErrorKind::BrokenPipe { "it was closed".into() } else { error.to_string() };
+        let cause = if error.kind() == io::ErrorKind::BrokenPipe {
+            "it was closed".into()
+        } else {
+            error.to_string()
+        };
         COMPLAINT.call_once(|| warn(&format!("cannot write to standard output: {cause}")));
     }
 }
@@ -73,8 +77,11 @@ pub fn plain(styled: &str) -> String {
 
 /// CI runners obey `::command::` at the start of a line, and `##[command]` anywhere in it.
 pub fn defuse(text: &str) -> String {
-    let text = text.replace("##[", "# #[").replace("##vso[", "# #vso[").replace("##teamcity[", "# #teamcity[");
-    let line = |line: &str| match line.contains("::") && plain(line).trim_start_matches([' ', '\t', '|']).trim_start().starts_with("::") {
+    let text =
+        text.replace("##[", "# #[").replace("##vso[", "# #vso[").replace("##teamcity[", "# #teamcity[");
+    let line = |line: &str| match line.contains("::")
+        && plain(line).trim_start_matches([' ', '\t', '|']).trim_start().starts_with("::")
+    {
         true => line.replacen("::", ": :", 1),
         false => line.to_owned(),
     };

@@ -21,7 +21,9 @@ pub fn write(class: &Class, folder: &Path) -> Result<()> {
         // Some file systems ignore letter case.
         let mut names = [base.clone()].into_iter().chain((2..).map(|number| format!("{base}~{number}")));
         let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-        save(&folder.join(format!("{name}.txt")), |file| Ok(writeln!(file, "{}", plain(&letter(class, row)))?))?;
+        save(&folder.join(format!("{name}.txt")), |file| {
+            Ok(writeln!(file, "{}", plain(&letter(class, row)))?)
+        })?;
     }
     Ok(())
 }
@@ -29,7 +31,9 @@ pub fn write(class: &Class, folder: &Path) -> Result<()> {
 fn letter(class: &Class, row: &Row) -> String {
     let mut parts = vec![format!("Feedback for {}", escape_line(row.name))];
     for (problem, best) in class.results.problems.iter().zip(&row.marks) {
-        let mark = best.map_or("nothing was handed in".into(), |best| terminal::mark(best) + if best.late { " (late)" } else { "" });
+        let mark = best.map_or("nothing was handed in".into(), |best| {
+            terminal::mark(best) + if best.late { " (late)" } else { "" }
+        });
         parts.push(format!("== {} ({}): {mark}", escape_line(&problem.title), escape_line(&problem.id)));
         let own = row.submissions.iter().filter(|submission| submission.problem == problem.id);
         parts.extend(own.map(|submission| terminal::submission(submission, Detail::Verbose)));

@@ -29,7 +29,9 @@ pub fn publish(class: &Class, changes: Option<&Changes>, stream: Stream) -> Resu
             console::say_command(stream, &annotation(level, class.results.root.as_deref(), submission));
         }
     }
-    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return Ok(()) };
+    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
     let append = || {
         let mut summary = File::options().append(true).create(true).open(&path)?;
         let room = LARGEST_SUMMARY.saturating_sub(summary.metadata()?.len() + 1);
@@ -39,25 +41,38 @@ pub fn publish(class: &Class, changes: Option<&Changes>, stream: Stream) -> Resu
 }
 
 fn annotation(level: &str, root: Option<&str>, submission: &SubmissionResult) -> String {
-    let data = |text: &str| console::defuse(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let property = |text: &str| data(&text::clip(&text::escape_line(text), 1, 250)).replace(':', "%3A").replace(',', "%2C");
+    let data =
+        |text: &str| console::defuse(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let property = |text: &str| {
+        data(&text::clip(&text::escape_line(text), 1, 250)).replace(':', "%3A").replace(',', "%2C")
+    };
     let mut properties = Vec::new();
     if let Some(root) = root {
         // GitHub wants the path from the top of the repository.
         let path = Path::new(root).join(&submission.path);
         let inside = |top| Some(std::path::absolute(&path).ok()?.strip_prefix(top).ok()?.to_owned());
-        let path = env::var_os("GITHUB_WORKSPACE").or(Some(env::current_dir().unwrap_or_default().into())).and_then(inside).unwrap_or(path);
+        let path = env::var_os("GITHUB_WORKSPACE")
+            .or(Some(env::current_dir().unwrap_or_default().into()))
+            .and_then(inside)
+            .unwrap_or(path);
         properties.push(format!("file={}", property(&path.to_string_lossy())));
         properties.push(format!("line={}", line_of(submission).unwrap_or("1")));
     }
-    properties.push(format!("title={}", property(&format!("{} on {}", label(submission), submission.problem))));
+    properties
+        .push(format!("title={}", property(&format!("{} on {}", label(submission), submission.problem))));
     let message = text::clip(&console::plain(&terminal::explanation(submission)), 40, 1200);
     format!("::{level} {}::{}", properties.join(","), data(&message))
 }
 
 /// The line that the compiler or the runtime blames, in the main file.
 fn line_of(submission: &SubmissionResult) -> Option<&str> {
-    let said = submission.excerpts.compiler.as_ref().or_else(|| submission.smallest_failure()?.excerpts.stderr.as_ref())?;
+    let said = submission
+        .excerpts
+        .compiler
+        .as_ref()
+        .or_else(|| submission.smallest_failure()?.excerpts.stderr.as_ref())?;
     let after = said.split(submission.path.rsplit('/').next()?).skip(1);
-    after.into_iter().find_map(|rest| Some(pattern!(r#"\A(?:[:(]|", line )([0-9]{1,7})"#).captures(rest)?.get(1)?.as_str()))
+    after.into_iter().find_map(|rest| {
+        Some(pattern!(r#"\A(?:[:(]|", line )([0-9]{1,7})"#).captures(rest)?.get(1)?.as_str())
+    })
 }

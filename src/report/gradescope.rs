@@ -15,14 +15,17 @@ use crate::results::{CaseResult, SubmissionResult, Verdict};
 
 pub fn write(class: &Class, out: &mut dyn Write) -> Result<()> {
     if class.rows.len() > 1 {
-        console::warn("Gradescope's results are one student's, so each problem got the best of all contestants; choose one with --contestant");
+        console::warn(
+            "Gradescope's results are one student's, so each problem got the best of all contestants; choose one with --contestant",
+        );
     }
     let best = |column: usize| {
         let marks = class.rows.iter().filter_map(|row| row.marks[column]);
         marks.max_by(|a, b| a.score.unwrap_or(-1.0).total_cmp(&b.score.unwrap_or(-1.0)))
     };
     let marks: Vec<&SubmissionResult> = (0..class.results.problems.len()).filter_map(best).collect();
-    let output: Vec<String> = marks.iter().map(|mark| plain(&terminal::submission(mark, Detail::Usual))).collect();
+    let output: Vec<String> =
+        marks.iter().map(|mark| plain(&terminal::submission(mark, Detail::Usual))).collect();
     let mut results = json!({ "output": output.join("\n\n"), "output_format": "text", "test_output_format": "text", "test_name_format": "text" });
     // With no score, Gradescope says that the autograder failed, and gives no mark.
     if let Some(score) = marks.iter().map(|mark| mark.score).sum::<Option<f64>>() {
@@ -46,8 +49,15 @@ fn tests(mark: &SubmissionResult) -> Vec<Value> {
     let share = if is_even { share } else { 0.0 };
     let case = |case: &CaseResult| {
         let earned = if case.verdict == Verdict::Ac { share } else { 0.0 };
-        test(format!("{} {}", mark.problem, case.name), case.verdict, earned, share, format!("{} {}", case.verdict, terminal::failed_case(case)))
+        test(
+            format!("{} {}", mark.problem, case.name),
+            case.verdict,
+            earned,
+            share,
+            format!("{} {}", case.verdict, terminal::failed_case(case)),
+        )
     };
-    let whole = (!is_even).then(|| test(mark.problem.clone(), mark.verdict, score, 100.0, terminal::explanation(mark)));
+    let whole = (!is_even)
+        .then(|| test(mark.problem.clone(), mark.verdict, score, 100.0, terminal::explanation(mark)));
     whole.into_iter().chain(mark.cases.iter().map(case)).collect()
 }

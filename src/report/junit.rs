@@ -16,36 +16,51 @@ use crate::{
 const MOST_BYTES: usize = 12 << 20;
 
 pub fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
-    let sizes = results.submissions.iter().flat_map(|one| one.cases.iter().map(|case| 200 + case.name.len() + one.path.len() + one.contestant.len()));
+    let sizes = results.submissions.iter().flat_map(|one| {
+        one.cases.iter().map(|case| 200 + case.name.len() + one.path.len() + one.contestant.len())
+    });
     let by_case = sizes.sum::<usize>() <= MOST_BYTES;
     let mut room = MOST_BYTES;
     let mut report = Report::new("gavel");
     for submission in &results.submissions {
         // With the path, no two tests have the same class and name.
-        let class = escape_line(&format!("{} / {} / {}", submission.contestant, submission.problem, submission.path));
-        let mut test = |name: &str, verdict: Verdict, message: &Option<String>, milliseconds: f64, details: &dyn Fn() -> String| {
+        let class =
+            escape_line(&format!("{} / {} / {}", submission.contestant, submission.problem, submission.path));
+        let mut test = |name: &str,
+                        verdict: Verdict,
+                        message: &Option<String>,
+                        milliseconds: f64,
+                        details: &dyn Fn() -> String| {
             let mut status = match verdict {
                 Verdict::Ac => TestCaseStatus::success(),
                 Verdict::Skip => TestCaseStatus::skipped(),
                 Verdict::Je => TestCaseStatus::non_success(NonSuccessKind::Error),
                 _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
             };
-            status.set_type(verdict.to_string()).set_message(escape_line(message.as_deref().unwrap_or_default()));
+            status
+                .set_type(verdict.to_string())
+                .set_message(escape_line(message.as_deref().unwrap_or_default()));
             if room > 0 && !matches!(verdict, Verdict::Ac | Verdict::Skip) {
                 let details = plain(&details());
-                room = room.saturating_sub(details.len() + 5 * details.matches(['<', '>', '&', '"', '\'']).count());
+                room = room
+                    .saturating_sub(details.len() + 5 * details.matches(['<', '>', '&', '"', '\'']).count());
                 status.set_description(details);
             }
             let mut test = TestCase::new(escape_line(name), status);
-            test.set_classname(&*class).set_time(Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default());
+            test.set_classname(&*class)
+                .set_time(Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default());
             test
         };
         let mut suite = TestSuite::new(&*class);
         if by_case && !submission.cases.is_empty() {
-            suite.add_test_cases(submission.cases.iter().map(|case| test(&case.name, case.verdict, &case.message, case.cpu_ms, &|| terminal::failed_case(case))));
+            suite.add_test_cases(submission.cases.iter().map(|case| {
+                test(&case.name, case.verdict, &case.message, case.cpu_ms, &|| terminal::failed_case(case))
+            }));
         } else {
             let time = submission.cases.iter().map(|case| case.cpu_ms).sum();
-            suite.add_test_case(test("submission", submission.verdict, &submission.message, time, &|| terminal::explanation(submission)));
+            suite.add_test_case(test("submission", submission.verdict, &submission.message, time, &|| {
+                terminal::explanation(submission)
+            }));
         }
         report.add_test_suite(suite);
     }

@@ -24,11 +24,21 @@ pub fn render(class: &Class, changes: Option<&Changes>, most: usize) -> String {
     }
     blocks.push(tallies("Cases that most people failed", &class.hardest_cases(5)));
     blocks.push(tallies("Commonest mistakes", &class.commonest_mistakes(5)));
-    let (strays, others): (Vec<_>, Vec<_>) = results.ungraded.iter().partition(|file| file.reason == Ungraded::NO_PROBLEM);
+    let (strays, others): (Vec<_>, Vec<_>) =
+        results.ungraded.iter().partition(|file| file.reason == Ungraded::NO_PROBLEM);
     blocks.extend((!results.ungraded.is_empty()).then(|| "\n### Not graded\n\n".to_owned()));
-    blocks.extend(others.iter().take(100).map(|file| format!("- {}: {}\n", literal(&file.path), literal(&file.reason))));
-    blocks.extend((!strays.is_empty()).then(|| format!("- {} matching no problem\n", count(strays.len(), "source file"))));
-    let mut news = results.submissions.iter().filter(|one| one.verdict != Verdict::Ac || !one.notes.is_empty()).peekable();
+    blocks.extend(
+        others.iter().take(100).map(|file| format!("- {}: {}\n", literal(&file.path), literal(&file.reason))),
+    );
+    blocks.extend(
+        (!strays.is_empty())
+            .then(|| format!("- {} matching no problem\n", count(strays.len(), "source file"))),
+    );
+    let mut news = results
+        .submissions
+        .iter()
+        .filter(|one| one.verdict != Verdict::Ac || !one.notes.is_empty())
+        .peekable();
     blocks.extend(news.peek().map(|_| "\n### Details\n".to_owned()));
 
     let mut page = String::new();
@@ -44,7 +54,8 @@ pub fn render(class: &Class, changes: Option<&Changes>, most: usize) -> String {
 fn table(class: &Class) -> Vec<String> {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let problems = class.results.problems.iter().map(|problem| literal(&problem.id));
-    let header: Vec<String> = ["contestant".into()].into_iter().chain(problems).chain(["overall".into()]).collect();
+    let header: Vec<String> =
+        ["contestant".into()].into_iter().chain(problems).chain(["overall".into()]).collect();
     let cell = |mark: &SubmissionResult| {
         let sign = match mark.verdict {
             Verdict::Ac => "✅",
@@ -55,13 +66,22 @@ fn table(class: &Class) -> Vec<String> {
     };
     let rows = class.rows.iter().map(|row| {
         let marks = row.marks.iter().map(|mark| mark.map_or("-".into(), cell));
-        line([literal(row.name)].into_iter().chain(marks).chain([row.overall().map_or("?".into(), percent)]).collect())
+        line(
+            [literal(row.name)]
+                .into_iter()
+                .chain(marks)
+                .chain([row.overall().map_or("?".into(), percent)])
+                .collect(),
+        )
     });
     [line(header.clone()) + &line(vec!["---".into(); header.len()])].into_iter().chain(rows).collect()
 }
 
 fn tallies(heading: &str, tallies: &[Tally]) -> String {
-    let lines: String = tallies.iter().map(|tally| format!("- {} {} ({})\n", literal(tally.problem), literal(tally.what), tally.people)).collect();
+    let lines: String = tallies
+        .iter()
+        .map(|tally| format!("- {} {} ({})\n", literal(tally.problem), literal(tally.what), tally.people))
+        .collect();
     if lines.is_empty() { lines } else { format!("\n### {heading}\n\n{lines}") }
 }
 
@@ -76,13 +96,17 @@ fn details(submission: &SubmissionResult) -> String {
 /// With a character reference for whatever Markdown, HTML or a table would act on.
 fn literal(text: &str) -> String {
     let text = escape_line(text);
-    let is_inside_word = |at: usize| text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric);
+    let is_inside_word = |at: usize| {
+        text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric)
+    };
     let spelled = |(at, c): (usize, char)| match c {
         '<' => "&lt;".into(),
         '>' => "&gt;".into(),
         '&' => "&amp;".into(),
         '_' if is_inside_word(at) => c.to_string(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' | '@' | '!' => format!("&#{};", u32::from(c)),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' | '@' | '!' => {
+            format!("&#{};", u32::from(c))
+        }
         ':' if text[at..].starts_with("://") || text[at..].starts_with("::") => "&#58;".into(),
         _ => c.to_string(),
     };

@@ -24,8 +24,8 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::{class::Class, progress::Progress, reveal::Reveal};
 use self::{baseline::Changes, console::Stream};
+pub use self::{class::Class, progress::Progress, reveal::Reveal};
 use crate::{results::Results, save};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +68,8 @@ impl Reports {
             }
         }
         if let Some(folder) = &self.feedback {
-            fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+            fs::create_dir_all(folder)
+                .with_context(|| format!("cannot make the folder {}", folder.display()))?;
             save::check(&folder.join("feedback.txt"))?;
         }
         Ok(())
@@ -88,13 +89,17 @@ impl Reports {
         let render = |format: Format, out: &mut dyn Write| match format {
             Format::Json => saved::write(&shown, out),
             Format::Junit => junit::write(&shown, out),
-            Format::Markdown => Ok(out.write_all(markdown::render(&class, changes.as_ref(), usize::MAX).as_bytes())?),
+            Format::Markdown => {
+                Ok(out.write_all(markdown::render(&class, changes.as_ref(), usize::MAX).as_bytes())?)
+            }
             Format::Csv => csv::write(&class, out),
             Format::Html => html::write(&class, changes.as_ref(), out),
             Format::Gradescope => gradescope::write(&Class::new(&handed_out()), out),
         };
-        let mut outcomes: Vec<Result<()>> = self.files.iter().map(|(format, path)| deliver(path, |out| render(*format, out))).collect();
-        outcomes.extend(self.feedback.as_ref().map(|folder| feedback::write(&Class::new(&handed_out()), folder)));
+        let mut outcomes: Vec<Result<()>> =
+            self.files.iter().map(|(format, path)| deliver(path, |out| render(*format, out))).collect();
+        outcomes
+            .extend(self.feedback.as_ref().map(|folder| feedback::write(&Class::new(&handed_out()), folder)));
 
         console::say(self.stream(), &terminal::summary(&class, changes.as_ref(), self.detail));
         terminal::warnings(&shown).iter().for_each(|warning| console::warn(warning));

@@ -39,9 +39,19 @@ struct State {
 impl Progress {
     pub fn new(detail: Detail) -> Arc<Self> {
         let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty() && value != "false");
-        let has_terminal = io::stderr().is_terminal() && !is_set("CI") && !is_set("GITHUB_ACTIONS") && env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let has_terminal = io::stderr().is_terminal()
+            && !is_set("CI")
+            && !is_set("GITHUB_ACTIONS")
+            && env::var_os("TERM").is_none_or(|term| term != "dumb");
         let now = Instant::now();
-        let state = State { bar: None, stage: String::new(), steps: (0, 0), submissions: (0, 0), stage_began: now, last_line: now };
+        let state = State {
+            bar: None,
+            stage: String::new(),
+            steps: (0, 0),
+            submissions: (0, 0),
+            stage_began: now,
+            last_line: now,
+        };
         let progress = Arc::new(Self { state: Mutex::new(state), detail, has_terminal });
         if !has_terminal && detail > Detail::Quiet {
             let watched = Arc::downgrade(&progress);
@@ -71,7 +81,8 @@ impl Progress {
                 if let Some(bar) = &state.bar {
                     bar.set_message(format!("{done}/{all} graded"));
                 } else {
-                    let (who, what) = (text::escape_line(&result.contestant), text::escape_line(&result.problem));
+                    let (who, what) =
+                        (text::escape_line(&result.contestant), text::escape_line(&result.problem));
                     let left = if done < all { state.time_left() } else { "0 s left".into() };
                     state.log(&format!("[{done}/{all}] {who} {what} {} ({left})", terminal::mark(result)));
                 }
@@ -112,9 +123,18 @@ impl State {
 }
 
 fn bar(name: &str, steps: usize) -> ProgressBar {
-    let template = if steps == 0 { "{spinner} {prefix} {pos}" } else { "{prefix} [{wide_bar}] {pos}/{len}, {eta} left  {msg}" };
-    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-    let bar = ProgressBar::new(steps as u64).with_style(style).with_prefix(name.to_owned()).with_finish(ProgressFinish::AndClear);
+    let template = if steps == 0 {
+        "{spinner} {prefix} {pos}"
+    } else {
+        "{prefix} [{wide_bar}] {pos}/{len}, {eta} left  {msg}"
+    };
+    let style = ProgressStyle::with_template(template)
+        .unwrap_or_else(|_| ProgressStyle::default_bar())
+        .progress_chars("=> ");
+    let bar = ProgressBar::new(steps as u64)
+        .with_style(style)
+        .with_prefix(name.to_owned())
+        .with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(200));
     bar
 }

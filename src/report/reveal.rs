@@ -20,7 +20,12 @@ impl Reveal {
             return Cow::Borrowed(results);
         }
         let mut results = results.clone();
-        for case in results.submissions.iter_mut().flat_map(|submission| &mut submission.cases).filter(|case| case.is_secret()) {
+        for case in results
+            .submissions
+            .iter_mut()
+            .flat_map(|submission| &mut submission.cases)
+            .filter(|case| case.is_secret())
+        {
             let Excerpts { input, output, stderr, .. } = std::mem::take(&mut case.excerpts);
             if self == Self::Input {
                 case.excerpts = Excerpts { input, output, stderr, ..Excerpts::default() };

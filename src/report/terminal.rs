@@ -26,7 +26,9 @@ pub fn summary(class: &Class, changes: Option<&Changes>, detail: Detail) -> Stri
     let results = class.results;
     let mut sections = Vec::new();
     if detail > Detail::Quiet {
-        let is_news = |one: &&SubmissionResult| one.verdict != Verdict::Ac || !one.notes.is_empty() || detail == Detail::Verbose;
+        let is_news = |one: &&SubmissionResult| {
+            one.verdict != Verdict::Ac || !one.notes.is_empty() || detail == Detail::Verbose
+        };
         let mut news: Vec<_> = results.submissions.iter().filter(is_news).collect();
         if !results.complete {
             news.retain(|one| one.verdict != Verdict::Skip);
@@ -53,8 +55,14 @@ pub fn mark(result: &SubmissionResult) -> String {
 
 /// A submission's verdict, and what it takes to see why.
 pub fn submission(result: &SubmissionResult, detail: Detail) -> String {
-    let passed = (!result.cases.is_empty()).then(|| format!("  {}/{} cases", result.passed(), result.cases.len()));
-    let mut lines = vec![format!("{}  {}{}", mark(result), paint(BOLD, escape_line(&result.path)), passed.unwrap_or_default())];
+    let passed =
+        (!result.cases.is_empty()).then(|| format!("  {}/{} cases", result.passed(), result.cases.len()));
+    let mut lines = vec![format!(
+        "{}  {}{}",
+        mark(result),
+        paint(BOLD, escape_line(&result.path)),
+        passed.unwrap_or_default()
+    )];
     if detail == Detail::Verbose {
         lines.extend(result.cases.iter().map(|case| format!("  {}", case_line(case))));
     }
@@ -66,30 +74,46 @@ pub fn submission(result: &SubmissionResult, detail: Detail) -> String {
 /// The notes, the hint and the failure that is easiest to read.
 pub fn explanation(result: &SubmissionResult) -> String {
     let failure = result.smallest_failure();
-    let mut lines: Vec<String> = result.notes.iter().map(|note| format!("note: {}", escape_line(note))).collect();
-    let message = result.message.as_ref().filter(|&message| failure.is_none_or(|case| case.message.as_ref() != Some(message)));
+    let mut lines: Vec<String> =
+        result.notes.iter().map(|note| format!("note: {}", escape_line(note))).collect();
+    let message = result
+        .message
+        .as_ref()
+        .filter(|&message| failure.is_none_or(|case| case.message.as_ref() != Some(message)));
     lines.extend(message.map(|message| hanging(message, 0)));
-    lines.extend(result.hint.iter().map(|hint| format!("{} {}", paint(BOLD, "behaves like:"), escape_line(hint))));
+    lines.extend(
+        result.hint.iter().map(|hint| format!("{} {}", paint(BOLD, "behaves like:"), escape_line(hint))),
+    );
     lines.extend(blocks(&result.excerpts));
     lines.extend(failure.map(failed_case));
     lines.join("\n")
 }
 
 pub fn failed_case(case: &CaseResult) -> String {
-    let heading = format!("{}: {}", escape_line(&case.name), hanging(case.message.as_deref().unwrap_or("passed"), 0));
+    let heading =
+        format!("{}: {}", escape_line(&case.name), hanging(case.message.as_deref().unwrap_or("passed"), 0));
     [heading].into_iter().chain(blocks(&case.excerpts)).collect::<Vec<_>>().join("\n")
 }
 
 pub fn case_line(case: &CaseResult) -> String {
     let verdict = paint(style_of(case.verdict), format!("{:4}", case.verdict));
     let cached = if case.cached { " (cached)" } else { "" };
-    format!("{verdict} {:>8.1} ms {:>10}  {}{cached}", case.cpu_ms, Bytes::kib(case.memory_kib).to_string(), escape_line(&case.name))
+    format!(
+        "{verdict} {:>8.1} ms {:>10}  {}{cached}",
+        case.cpu_ms,
+        Bytes::kib(case.memory_kib).to_string(),
+        escape_line(&case.name)
+    )
 }
 
 /// Each excerpt, under its name. A diff stands in for an answer and an output of several lines.
 pub fn blocks(excerpts: &Excerpts) -> Vec<String> {
-    let is_long = |text: &Option<String>| text.as_ref().is_some_and(|text| text.len() > 60 || text.contains('\n'));
-    let is_diff_better = excerpts.diff.is_some() && (is_long(&excerpts.answer) || is_long(&excerpts.output) || excerpts.answer.as_deref().map(str::trim) == excerpts.output.as_deref().map(str::trim));
+    let is_long =
+        |text: &Option<String>| text.as_ref().is_some_and(|text| text.len() > 60 || text.contains('\n'));
+    let is_diff_better = excerpts.diff.is_some()
+        && (is_long(&excerpts.answer)
+            || is_long(&excerpts.output)
+            || excerpts.answer.as_deref().map(str::trim) == excerpts.output.as_deref().map(str::trim));
     let all = [
         ("input", &excerpts.input, true),
         ("answer", &excerpts.answer, !is_diff_better),
@@ -99,13 +123,23 @@ pub fn blocks(excerpts: &Excerpts) -> Vec<String> {
         ("stderr", &excerpts.stderr, true),
         ("compiler", &excerpts.compiler, true),
     ];
-    let shown = all.into_iter().filter_map(|(name, text, is_shown)| Some((name, text.as_ref().filter(|text| is_shown && !text.is_empty())?)));
+    let shown = all.into_iter().filter_map(|(name, text, is_shown)| {
+        Some((name, text.as_ref().filter(|text| is_shown && !text.is_empty())?))
+    });
     let block = |(name, text): (&str, &String)| {
         // Rows of a JSON table read better one to a line.
         let is_table = name == "input" && text.starts_with("[[") && !text.contains('\n');
-        let text = text::clip(&text::escape(&if is_table { text.replace("],", "],\n ") } else { text.clone() }), 24, 2000);
+        let text = text::clip(
+            &text::escape(&if is_table { text.replace("],", "],\n ") } else { text.clone() }),
+            24,
+            2000,
+        );
         let line = |(index, line): (usize, &str)| {
-            let style = if name.starts_with('-') { [GREEN, RED].into_iter().zip(['-', '+']).find(|(_, sign)| line.starts_with(*sign)) } else { None };
+            let style = if name.starts_with('-') {
+                [GREEN, RED].into_iter().zip(['-', '+']).find(|(_, sign)| line.starts_with(*sign))
+            } else {
+                None
+            };
             let line = paint(style.map(|(style, _)| style).unwrap_or_default(), text::clip(line, 1, 160));
             format!("{} {line}", paint(DIM, format!("{:>9} |", if index == 0 { name } else { "" })))
         };
@@ -116,16 +150,31 @@ pub fn blocks(excerpts: &Excerpts) -> Vec<String> {
 
 /// Cut into as many tables as it takes to fit.
 fn table(class: &Class) -> String {
-    let column = |heading: String, cells: Vec<String>| -> Vec<String> { [paint(BOLD, heading)].into_iter().chain(cells).collect() };
-    let names = column("contestant".into(), class.rows.iter().map(|row| fit(row.name, WIDEST_NAME)).collect());
-    let marks = |index: usize| class.rows.iter().map(|row| row.marks[index].map_or(paint(DIM, "-"), mark)).collect();
-    let mut columns: Vec<_> = class.results.problems.iter().enumerate().map(|(index, problem)| column(fit(&problem.id, WIDEST_PROBLEM), marks(index))).collect();
+    let column = |heading: String, cells: Vec<String>| -> Vec<String> {
+        [paint(BOLD, heading)].into_iter().chain(cells).collect()
+    };
+    let names =
+        column("contestant".into(), class.rows.iter().map(|row| fit(row.name, WIDEST_NAME)).collect());
+    let marks =
+        |index: usize| class.rows.iter().map(|row| row.marks[index].map_or(paint(DIM, "-"), mark)).collect();
+    let mut columns: Vec<_> = class
+        .results
+        .problems
+        .iter()
+        .enumerate()
+        .map(|(index, problem)| column(fit(&problem.id, WIDEST_PROBLEM), marks(index)))
+        .collect();
     if columns.len() > 1 {
-        columns.push(column("overall".into(), class.rows.iter().map(|row| row.overall().map_or("?".into(), percent)).collect()));
+        columns.push(column(
+            "overall".into(),
+            class.rows.iter().map(|row| row.overall().map_or("?".into(), percent)).collect(),
+        ));
     }
     let mut tables: Vec<Vec<&Vec<String>>> = vec![vec![&names]];
     for column in &columns {
-        let is_full = |table: &Vec<&Vec<String>>| table.iter().map(|column| widest(column) + 2).sum::<usize>() + widest(column) > WIDTH;
+        let is_full = |table: &Vec<&Vec<String>>| {
+            table.iter().map(|column| widest(column) + 2).sum::<usize>() + widest(column) > WIDTH
+        };
         match tables.last_mut().filter(|table| !is_full(table)) {
             Some(table) => table.push(column),
             None => tables.push(vec![&names, column]),
@@ -138,7 +187,9 @@ fn table(class: &Class) -> String {
 pub fn aligned(columns: &[&Vec<String>]) -> String {
     let widths: Vec<usize> = columns.iter().map(|column| widest(column)).collect();
     let line = |row: usize| {
-        let cells = columns.iter().zip(&widths).map(|(column, width)| format!("{}{}", column[row], " ".repeat(width + 2 - plain(&column[row]).width())));
+        let cells = columns.iter().zip(&widths).map(|(column, width)| {
+            format!("{}{}", column[row], " ".repeat(width + 2 - plain(&column[row]).width()))
+        });
         cells.collect::<String>().trim_end().to_owned()
     };
     (0..columns[0].len()).map(line).collect::<Vec<_>>().join("\n")
@@ -167,17 +218,35 @@ fn fit(name: &str, width: usize) -> String {
 pub fn totals(results: &Results) -> String {
     let mut verdicts: BTreeMap<Verdict, usize> = BTreeMap::new();
     results.submissions.iter().for_each(|submission| *verdicts.entry(submission.verdict).or_default() += 1);
-    let verdicts: Vec<String> = verdicts.iter().map(|(verdict, number)| format!("{number} {verdict}")).collect();
-    let cases = || results.submissions.iter().flat_map(|submission| &submission.cases).filter(|case| case.verdict != Verdict::Skip);
-    let mut line = format!("{}: {}; {}", count(results.submissions.len(), "submission"), verdicts.join(", "), count(cases().count(), "case")).replace(": ;", ";");
-    line.extend(Some(cases().filter(|case| case.cached).count()).filter(|&cached| cached > 0).map(|cached| format!(", {cached} cached")));
+    let verdicts: Vec<String> =
+        verdicts.iter().map(|(verdict, number)| format!("{number} {verdict}")).collect();
+    let cases = || {
+        results
+            .submissions
+            .iter()
+            .flat_map(|submission| &submission.cases)
+            .filter(|case| case.verdict != Verdict::Skip)
+    };
+    let mut line = format!(
+        "{}: {}; {}",
+        count(results.submissions.len(), "submission"),
+        verdicts.join(", "),
+        count(cases().count(), "case")
+    )
+    .replace(": ;", ";");
+    line.extend(
+        Some(cases().filter(|case| case.cached).count())
+            .filter(|&cached| cached > 0)
+            .map(|cached| format!(", {cached} cached")),
+    );
     line.extend(results.submissions.iter().any(|submission| submission.late).then_some("; * is late"));
     line.extend((!results.complete).then_some("; incomplete: the run was interrupted"));
     line
 }
 
 pub fn ungraded(files: &[Ungraded], detail: Detail) -> String {
-    let (strays, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.reason == Ungraded::NO_PROBLEM && detail != Detail::Verbose);
+    let (strays, others): (Vec<_>, Vec<_>) =
+        files.iter().partition(|file| file.reason == Ungraded::NO_PROBLEM && detail != Detail::Verbose);
     let line = |file: &&Ungraded| format!("{}: {}", escape_line(&file.path), escape_line(&file.reason));
     let mut lines = listed(others.iter().map(line), detail);
     match strays.len() {
@@ -191,14 +260,20 @@ pub fn ungraded(files: &[Ungraded], detail: Detail) -> String {
 pub fn warnings(results: &Results) -> Vec<String> {
     let mut causes: BTreeMap<(Verdict, &str), usize> = BTreeMap::new();
     for submission in results.submissions.iter().filter(|submission| submission.score.is_none()) {
-        *causes.entry((submission.verdict, submission.message.as_deref().unwrap_or_default())).or_default() += 1;
+        *causes
+            .entry((submission.verdict, submission.message.as_deref().unwrap_or_default()))
+            .or_default() += 1;
     }
-    let warning = |((verdict, cause), number)| format!("no score for {} ({verdict}): {cause}", count(number, "submission"));
+    let warning = |((verdict, cause), number)| {
+        format!("no score for {} ({verdict}): {cause}", count(number, "submission"))
+    };
     causes.into_iter().take(MOST_LISTED).map(warning).collect()
 }
 
 fn tallies(heading: &str, tallies: &[Tally]) -> String {
-    let lines = tallies.iter().map(|tally| format!("{:>3}  {}  {}", tally.people, escape_line(tally.problem), escape_line(tally.what)));
+    let lines = tallies.iter().map(|tally| {
+        format!("{:>3}  {}  {}", tally.people, escape_line(tally.problem), escape_line(tally.what))
+    });
     if tallies.is_empty() { String::new() } else { section(heading, lines) }
 }
 
@@ -208,6 +283,8 @@ fn section(heading: &str, lines: impl Iterator<Item = String>) -> String {
 
 fn listed(items: impl ExactSizeIterator<Item = String>, detail: Detail) -> Vec<String> {
     let shown = if detail == Detail::Verbose { items.len() } else { items.len().min(MOST_LISTED) };
-    let more = Some(items.len() - shown).filter(|&more| more > 0).map(|more| format!("and {more} more; -v shows them all"));
+    let more = Some(items.len() - shown)
+        .filter(|&more| more > 0)
+        .map(|more| format!("and {more} more; -v shows them all"));
     items.take(shown).chain(more).collect()
 }

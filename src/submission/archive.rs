@@ -38,9 +38,14 @@ pub fn read_download(path: &Path, found: &mut Collector) -> Result<()> {
     let mut budget = Budget::WHOLE;
     unpack(BufReader::new(File::open(path)?), "", 1, &mut budget, Budget::WHOLE, found)?;
     // Zipping a folder puts that folder at the top.
-    for wrapper in [stem_of(&text::file_name(path.as_os_str().as_encoded_bytes())), "submissions"].map(|name| format!("{name}/")) {
+    for wrapper in [stem_of(&text::file_name(path.as_os_str().as_encoded_bytes())), "submissions"]
+        .map(|name| format!("{name}/"))
+    {
         let sources = found.sources.iter_mut().map(|(path, _)| path);
-        let mut paths: Vec<&mut String> = sources.chain(&mut found.others).chain(found.ungraded.iter_mut().map(|file| &mut file.path)).collect();
+        let mut paths: Vec<&mut String> = sources
+            .chain(&mut found.others)
+            .chain(found.ungraded.iter_mut().map(|file| &mut file.path))
+            .collect();
         if paths.iter().all(|path| path.starts_with(&wrapper)) {
             paths.iter_mut().for_each(|path| path.replace_range(..wrapper.len(), ""));
         }
@@ -49,11 +54,23 @@ pub fn read_download(path: &Path, found: &mut Collector) -> Result<()> {
 }
 
 /// An archive among the submissions. A bad one is left out whole, and stops nobody else.
-pub fn read_upload(archive: io::Result<impl Read + Seek>, path: String, depth: usize, whole: &mut Budget, found: &mut Collector) {
-    let given = Budget { bytes: whole.bytes.min(Budget::UPLOAD.bytes), entries: whole.entries.min(Budget::UPLOAD.entries) };
+pub fn read_upload(
+    archive: io::Result<impl Read + Seek>,
+    path: String,
+    depth: usize,
+    whole: &mut Budget,
+    found: &mut Collector,
+) {
+    let given = Budget {
+        bytes: whole.bytes.min(Budget::UPLOAD.bytes),
+        entries: whole.entries.min(Budget::UPLOAD.entries),
+    };
     let (mut left, before) = (given, (found.sources.len(), found.others.len()));
     let prefix = format!("{path}/");
-    match archive.map_err(Into::into).and_then(|archive| unpack(BufReader::new(archive), &prefix, depth, &mut left, given, found)) {
+    match archive
+        .map_err(Into::into)
+        .and_then(|archive| unpack(BufReader::new(archive), &prefix, depth, &mut left, given, found))
+    {
         Ok(()) => {}
         Err(error) => {
             found.sources.truncate(before.0);
@@ -66,14 +83,22 @@ pub fn read_upload(archive: io::Result<impl Read + Seek>, path: String, depth: u
 }
 
 /// `given` is what `left` started as.
-fn unpack(archive: impl Read + Seek, prefix: &str, depth: usize, left: &mut Budget, given: Budget, found: &mut Collector) -> Result<()> {
+fn unpack(
+    archive: impl Read + Seek,
+    prefix: &str,
+    depth: usize,
+    left: &mut Budget,
+    given: Budget,
+    found: &mut Collector,
+) -> Result<()> {
     ensure!(depth <= DEEPEST, "archives are nested over the limit of {DEEPEST} deep; unpack it");
     let mut zip = ZipArchive::new(archive).context("it is not a whole zip archive; get it again")?;
     let too_many = || format!("it holds over the limit of {} files; unpack the sources", given.entries);
     left.entries = left.entries.checked_sub(zip.len()).with_context(too_many)?;
     for index in 0..zip.len() {
         let entry = zip.by_index_raw(index)?;
-        let (name, size, is_link) = (text::file_name(entry.name_raw()).replace('\\', "/"), entry.size(), entry.is_symlink());
+        let (name, size, is_link) =
+            (text::file_name(entry.name_raw()).replace('\\', "/"), entry.size(), entry.is_symlink());
         drop(entry);
         let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         let path = format!("{prefix}{}", parts.join("/"));
@@ -88,7 +113,10 @@ fn unpack(archive: impl Read + Seek, prefix: &str, depth: usize, left: &mut Budg
         } else if is_source && size > LARGEST_SOURCE.0 {
             found.sources.push((path, Content::TooLarge));
         } else if size > Budget::UPLOAD.bytes.0 {
-            found.refuse(path, format!("it is over the limit of {}; unpack the sources", Budget::UPLOAD.bytes));
+            found.refuse(
+                path,
+                format!("it is over the limit of {}; unpack the sources", Budget::UPLOAD.bytes),
+            );
         } else {
             let too_large = || format!("it unpacks to over the limit of {}; unpack the sources", given.bytes);
             left.bytes.0 = left.bytes.0.checked_sub(size).with_context(too_large)?;

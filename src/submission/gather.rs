@@ -31,19 +31,39 @@ impl<'a> Gatherer<'a> {
 
     /// `members` are files and the folders of their projects. `function` is the name that stands for
     /// an entry point in a function problem.
-    pub fn submissions(&self, members: &[(usize, String)], function: Option<&str>, is_open: Filter) -> Vec<(usize, Gathered)> {
-        let is_support = |name: &str| pattern!(r"(?:\A|/)(?:__init__\.py|conftest\.py|[^/]*_test\.go|[^/]*\.test\.js|stdafx\.cpp|pch\.cpp)\z").is_match(name);
+    pub fn submissions(
+        &self,
+        members: &[(usize, String)],
+        function: Option<&str>,
+        is_open: Filter,
+    ) -> Vec<(usize, Gathered)> {
+        let is_support = |name: &str| {
+            pattern!(
+                r"(?:\A|/)(?:__init__\.py|conftest\.py|[^/]*_test\.go|[^/]*\.test\.js|stdafx\.cpp|pch\.cpp)\z"
+            )
+            .is_match(name)
+        };
         let mut all = Vec::new();
         for (index, project) in members {
             let name = &self.files[*index].name;
             if let Some(language) = self.languages.of(name).filter(|_| !is_support(name)) {
                 let outline = self.outline(*index, language);
-                let starts = outline.and_then(|outline| function.map(|name| outline.mentions(name)).or(outline.has_entry_point));
+                let starts = outline.and_then(|outline| {
+                    function.map(|name| outline.mentions(name)).or(outline.has_entry_point)
+                });
                 all.push((*index, starts, self.source(*index, project, is_open)));
             }
         }
-        let uses = |user: usize, part: usize| all.iter().any(|(own, _, source)| *own == user && source.as_ref().is_ok_and(|(_, parts)| parts.contains(&part)));
-        let is_part = |index: usize| all.iter().any(|(other, ..)| *other != index && uses(*other, index) && !(uses(index, *other) && index < *other));
+        let uses = |user: usize, part: usize| {
+            all.iter().any(|(own, _, source)| {
+                *own == user && source.as_ref().is_ok_and(|(_, parts)| parts.contains(&part))
+            })
+        };
+        let is_part = |index: usize| {
+            all.iter().any(|(other, ..)| {
+                *other != index && uses(*other, index) && !(uses(index, *other) && index < *other)
+            })
+        };
         // Where nothing can start, it is graded all the same, so that the compiler says why.
         let any_starts = all.iter().any(|(_, starts, _)| *starts != Some(false));
         let is_submission = |&(index, starts, _): &(usize, Option<bool>, Gathered)| match starts {
@@ -52,7 +72,11 @@ impl<'a> Gatherer<'a> {
             None => !is_part(index),
         };
         let kept: Vec<bool> = all.iter().map(is_submission).collect();
-        all.into_iter().zip(kept).filter(|(_, kept)| *kept).map(|((index, _, source), _)| (index, source)).collect()
+        all.into_iter()
+            .zip(kept)
+            .filter(|(_, kept)| *kept)
+            .map(|((index, _, source), _)| (index, source))
+            .collect()
     }
 
     /// The file `main`, with what it uses from the folder `project`.
@@ -65,10 +89,17 @@ impl<'a> Gatherer<'a> {
                 next += 1;
                 let Some(outline) = self.outline(user, language) else { continue };
                 let imported = candidates.iter().filter(|&&other| outline.imports(&self.files[other].name));
-                let linkable = candidates.iter().filter(|&&other| outline.links() && self.may_link(other, language)).take(MOST_CANDIDATES);
-                let linked = linkable.filter(|&&other| self.outline(other, language).is_some_and(|other| outline.uses(other)));
-                for &other in imported.filter(|&&other| self.may_import(main, other, language)).chain(linked) {
-                    let is_twin = |&part: &usize| self.files[part].name == self.files[other].name || self.clashes(part, other, language);
+                let linkable = candidates
+                    .iter()
+                    .filter(|&&other| outline.links() && self.may_link(other, language))
+                    .take(MOST_CANDIDATES);
+                let linked = linkable
+                    .filter(|&&other| self.outline(other, language).is_some_and(|other| outline.uses(other)));
+                for &other in imported.filter(|&&other| self.may_import(main, other, language)).chain(linked)
+                {
+                    let is_twin = |&part: &usize| {
+                        self.files[part].name == self.files[other].name || self.clashes(part, other, language)
+                    };
                     if !parts.iter().any(is_twin) && is_open(&self.files[other]) {
                         parts.push(other);
                     }
@@ -76,8 +107,16 @@ impl<'a> Gatherer<'a> {
             }
         }
         let folder = self.files[main].name.rmatch_indices('/').map(|(at, _)| &self.files[main].name[..=at]);
-        let shared = folder.into_iter().find(|folder| parts.iter().all(|&part| self.files[part].name.starts_with(folder))).map_or(0, str::len);
-        let file = |&part: &usize| Ok(SourceFile { name: self.files[part].name[shared..].to_owned(), bytes: self.files[part].read()? });
+        let shared = folder
+            .into_iter()
+            .find(|folder| parts.iter().all(|&part| self.files[part].name.starts_with(folder)))
+            .map_or(0, str::len);
+        let file = |&part: &usize| {
+            Ok(SourceFile {
+                name: self.files[part].name[shared..].to_owned(),
+                bytes: self.files[part].read()?,
+            })
+        };
         let files = parts.iter().map(file).collect::<Result<Vec<_>, Unbuilt>>()?;
         Ok((Source { main: files[0].name.clone(), files }, parts))
     }
@@ -85,23 +124,28 @@ impl<'a> Gatherer<'a> {
     /// The files of `language` in `project`, those beside `main` first.
     fn candidates(&self, main: usize, project: &str, language: &Language) -> Vec<usize> {
         let start = self.files.partition_point(|file| *file.name < *project);
-        let inside = (start..self.files.len()).take_while(|&index| self.files[index].name.starts_with(project));
+        let inside =
+            (start..self.files.len()).take_while(|&index| self.files[index].name.starts_with(project));
         let is_kin = |name: &str| language.is_source(name) || language.is_header(name);
-        let mut found: Vec<usize> = inside.filter(|&index| index != main && is_kin(&self.files[index].name)).collect();
+        let mut found: Vec<usize> =
+            inside.filter(|&index| index != main && is_kin(&self.files[index].name)).collect();
         found.sort_by_key(|&index| self.files[index].folder() != self.files[main].folder());
         found
     }
 
     /// `util.h` brings `util.cpp`, but not if that is a program of its own.
     fn may_import(&self, main: usize, other: usize, language: &Language) -> bool {
-        let is_near = self.files[other].name.starts_with(self.files[main].folder()) || language.is_header(&self.files[other].name);
+        let is_near = self.files[other].name.starts_with(self.files[main].folder())
+            || language.is_header(&self.files[other].name);
         is_near && self.outline(other, language).is_some_and(|outline| outline.has_entry_point != Some(true))
     }
 
     /// A file with a problem's number in its name is a solution, not a library.
     fn may_link(&self, index: usize, language: &Language) -> bool {
         let name = &self.files[index].name;
-        language.is_source(name) && !name.ends_with("_test.go") && !pattern!("[0-9]{4}").is_match(stem_of(name))
+        language.is_source(name)
+            && !name.ends_with("_test.go")
+            && !pattern!("[0-9]{4}").is_match(stem_of(name))
     }
 
     fn clashes(&self, a: usize, b: usize, language: &Language) -> bool {
@@ -112,7 +156,12 @@ impl<'a> Gatherer<'a> {
 
     fn outline(&self, index: usize, language: &Language) -> Option<&Outline> {
         let file = &self.files[index];
-        let read = || Some(Box::new(Outline::new(language, &SourceFile { name: file.name.clone(), bytes: file.read().ok()? })));
+        let read = || {
+            Some(Box::new(Outline::new(
+                language,
+                &SourceFile { name: file.name.clone(), bytes: file.read().ok()? },
+            )))
+        };
         self.outlines[index].get_or_init(read).as_deref()
     }
 }

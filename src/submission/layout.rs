@@ -14,12 +14,17 @@ pub struct Fields<'a> {
 
 impl Layout {
     pub fn new(written: &str) -> Result<Self> {
-        let wrong = || format!("{written:?} is not a layout; write it like '{{contestant}}/**/{{problem}}.*', naming each at most once");
+        let wrong = || {
+            format!(
+                "{written:?} is not a layout; write it like '{{contestant}}/**/{{problem}}.*', naming each at most once"
+            )
+        };
         let normal = text::file_name(written.trim_start_matches("./").as_bytes());
         let mut regex = String::from(r"(?is)\A");
         for token in pattern!(r"(?s)\{[^{}]*\}|\*\*/?|\.\*\z|.").find_iter(&normal) {
             // Either may hold the separator, but the problem can be checked, so it gets the least.
-            let precedes_problem = normal[token.end()..].split('/').next().is_some_and(|rest| rest.contains("{problem}"));
+            let precedes_problem =
+                normal[token.end()..].split('/').next().is_some_and(|rest| rest.contains("{problem}"));
             regex += &match token.as_str() {
                 "{contestant}" if precedes_problem => "(?P<contestant>[^/]+)".into(),
                 "{contestant}" => "(?P<contestant>[^/]+?)".into(),

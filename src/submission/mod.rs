@@ -64,7 +64,13 @@ pub struct Found {
 
 impl Submission {
     pub fn new(contestant: &str, problem: &str, path: &str, source: Result<Source, Unbuilt>) -> Self {
-        Self { contestant: contestant.into(), problem: problem.into(), path: path.into(), late: false, source }
+        Self {
+            contestant: contestant.into(),
+            problem: problem.into(),
+            path: path.into(),
+            late: false,
+            source,
+        }
     }
 
     /// The program in the file or the folder at `path`, with the files beside it that it uses.
@@ -88,7 +94,10 @@ pub fn problem_of<'a>(path: &Path, problems: &'a [Entry]) -> Result<&'a Entry> {
     let whole = std::path::absolute(path)?;
     match Names::new(problems).in_path(&crate::text::file_name(whole.as_os_str().as_encoded_bytes())) {
         Named::One(index, _) => Ok(&problems[index]),
-        _ => Err(anyhow!("the name of {} does not say which problem it solves; add --problem PROBLEM", path.display())),
+        _ => Err(anyhow!(
+            "the name of {} does not say which problem it solves; add --problem PROBLEM",
+            path.display()
+        )),
     }
 }
 
@@ -107,7 +116,11 @@ pub fn find(search: &Search) -> Result<Found> {
         match place.and_then(|(problem, project)| Ok((owners.of(file)?, problem, project))) {
             Ok((owner, problem, project)) => {
                 warnings.extend(owner.doubt);
-                let project = project.unwrap_or(if owner.is_stated && file.upload.is_none() { file.folder().to_owned() } else { file.top_folder().to_owned() });
+                let project = project.unwrap_or(if owner.is_stated && file.upload.is_none() {
+                    file.folder().to_owned()
+                } else {
+                    file.top_folder().to_owned()
+                });
                 groups.entry((owner.name, problem)).or_default().push((index, project));
             }
             Err(reason) => drop(unused.insert(index, reason)),
@@ -118,41 +131,70 @@ pub fn find(search: &Search) -> Result<Found> {
     let gatherer = Gatherer::new(&files, search.languages);
     for ((contestant, problem), members) in &groups {
         let entry = &search.problems[*problem];
-        let is_open = |file: &File| !owners.of(file).is_ok_and(|owner| owner.is_stated && owner.name != *contestant && search.languages.of(&file.name).is_some());
-        unused.extend(members.iter().map(|(index, _)| (*index, "has no entry point, and no submission uses it".into())));
+        let is_open = |file: &File| {
+            !owners.of(file).is_ok_and(|owner| {
+                owner.is_stated && owner.name != *contestant && search.languages.of(&file.name).is_some()
+            })
+        };
+        unused.extend(
+            members.iter().map(|(index, _)| (*index, "has no entry point, and no submission uses it".into())),
+        );
         for (main, source) in gatherer.submissions(members, entry.function.as_deref(), &is_open) {
             used.extend(source.iter().flat_map(|(_, parts)| parts.clone()).chain([main]));
-            let submission = Submission::new(contestant, &entry.id, &files[main].path, source.map(|(source, _)| source));
-            submissions.push(Submission { late: files[main].upload.as_ref().is_some_and(|upload| upload.late), ..submission });
+            let submission =
+                Submission::new(contestant, &entry.id, &files[main].path, source.map(|(source, _)| source));
+            submissions.push(Submission {
+                late: files[main].upload.as_ref().is_some_and(|upload| upload.late),
+                ..submission
+            });
         }
     }
     used.iter().for_each(|index| drop(unused.remove(index)));
-    ungraded.extend(unused.into_iter().map(|(index, reason)| Ungraded { path: files[index].path.clone(), reason }));
+    ungraded.extend(
+        unused.into_iter().map(|(index, reason)| Ungraded { path: files[index].path.clone(), reason }),
+    );
     ungraded.sort();
-    submissions.sort_by(|a, b| (&a.contestant, &a.problem, &a.path).cmp(&(&b.contestant, &b.problem, &b.path)));
+    submissions
+        .sort_by(|a, b| (&a.contestant, &a.problem, &a.path).cmp(&(&b.contestant, &b.problem, &b.path)));
     let contestants = owners.everyone(submissions.iter().map(|submission| &submission.contestant));
-    Ok(Found { submissions, contestants, ungraded, warnings: warnings.into_iter().map(str::to_owned).collect() })
+    Ok(Found {
+        submissions,
+        contestants,
+        ungraded,
+        warnings: warnings.into_iter().map(str::to_owned).collect(),
+    })
 }
 
 /// The problem that `file` belongs to, and the folder that holds the rest of its program, if that
 /// is known; or why it belongs to none.
-fn place(file: &File, search: &Search, names: &Names, default: Option<usize>) -> Result<(usize, Option<String>), String> {
+fn place(
+    file: &File,
+    search: &Search,
+    names: &Names,
+    default: Option<usize>,
+) -> Result<(usize, Option<String>), String> {
     let stated = search.layout.and_then(|layout| layout.read(&file.path)?.problem);
     let named = match stated {
         Some(name) => names.in_path(&format!("{name}/")),
         None => names.in_path(file.telling_name()),
     };
     match (named, default) {
-        (Named::One(problem, _), Some(default)) if problem != default => Err(format!("is for {}, not the chosen problem", search.problems[problem].id)),
+        (Named::One(problem, _), Some(default)) if problem != default => {
+            Err(format!("is for {}, not the chosen problem", search.problems[problem].id))
+        }
         (Named::One(problem, depth), _) => {
             let depth = if stated.is_some() { 0 } else { depth };
             Ok((problem, Some(file.ancestor(depth.max(1)).to_owned())))
         }
-        (Named::Two(a, b), _) => Err(format!("names both {} and {}", search.problems[a].id, search.problems[b].id)),
+        (Named::Two(a, b), _) => {
+            Err(format!("names both {} and {}", search.problems[a].id, search.problems[b].id))
+        }
         (Named::None, Some(default)) => Ok((default, None)),
-        (Named::None, None) => match file.upload.as_ref().map(|upload| names.in_path(&format!("{}/", upload.assignment))) {
-            Some(Named::One(problem, _)) => Ok((problem, None)),
-            _ => Err(Ungraded::NO_PROBLEM.into()),
-        },
+        (Named::None, None) => {
+            match file.upload.as_ref().map(|upload| names.in_path(&format!("{}/", upload.assignment))) {
+                Some(Named::One(problem, _)) => Ok((problem, None)),
+                _ => Err(Ungraded::NO_PROBLEM.into()),
+            }
+        }
     }
 }

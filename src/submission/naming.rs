@@ -32,13 +32,19 @@ impl Names {
     pub fn new(problems: &[Entry]) -> Self {
         let mut known = HashMap::new();
         let ids = problems.iter().enumerate().map(|(index, entry)| (&entry.id, index, false));
-        let others = problems.iter().enumerate().flat_map(|(index, entry)| entry.names.iter().map(move |name| (name, index, true)));
+        let others = problems
+            .iter()
+            .enumerate()
+            .flat_map(|(index, entry)| entry.names.iter().map(move |name| (name, index, true)));
         for (name, index, may_be_title) in ids.chain(others) {
             let letters = Pieces::of(name).letters;
             let is_title = may_be_title && !letters.bytes().all(|byte| byte.is_ascii_digit());
             known.entry(letters).or_insert((index, is_title));
         }
-        let starts = known.keys().flat_map(|name| name.char_indices().map(|(at, c)| name[..at + c.len_utf8()].to_owned())).collect();
+        let starts = known
+            .keys()
+            .flat_map(|name| name.char_indices().map(|(at, c)| name[..at + c.len_utf8()].to_owned()))
+            .collect();
         Self { known, starts }
     }
 
@@ -54,10 +60,14 @@ impl Names {
             let matches = self.matches(&Pieces::of(if depth == 0 { stem_of(part) } else { part }));
             let mut ids = matches.iter().filter(|found| !found.is_title).map(|found| found.problem);
             if let Some(first) = ids.next() {
-                return ids.find(|&other| other != first).map_or(Named::One(first, depth), |other| Named::Two(first, other));
+                return ids
+                    .find(|&other| other != first)
+                    .map_or(Named::One(first, depth), |other| Named::Two(first, other));
             }
             // The longest title wins, and of two as long, the nearer.
-            if let Some(found) = matches.iter().max_by_key(|found| found.length).filter(|found| found.length > by_title.0) {
+            if let Some(found) =
+                matches.iter().max_by_key(|found| found.length).filter(|found| found.length > by_title.0)
+            {
                 by_title = (found.length, Named::One(found.problem, depth));
             }
         }
@@ -97,7 +107,8 @@ impl Pieces {
         for c in if name.is_ascii() { name } else { &normal }.chars() {
             if c.is_alphanumeric() {
                 let is_cased = |c: char| c.is_lowercase() || c.is_uppercase();
-                let goes_on = (last.is_ascii_digit() && c.is_ascii_digit()) || (is_cased(last) && is_cased(c) && (last.is_uppercase() || c.is_lowercase()));
+                let goes_on = (last.is_ascii_digit() && c.is_ascii_digit())
+                    || (is_cased(last) && is_cased(c) && (last.is_uppercase() || c.is_lowercase()));
                 if !goes_on {
                     pieces.cuts.push((pieces.letters.len(), !last.is_alphanumeric()));
                 }
@@ -114,9 +125,11 @@ impl Pieces {
         let (before, name, after) = (&self.letters[..start], &self.letters[start..end], &self.letters[end..]);
         let is_digit = |c: char| c.is_ascii_digit();
         // `구슬 탈출 5` is not `구슬 탈출`, and `sum2` is not `sum`.
-        let is_sequel = after.starts_with(is_digit) && !name.ends_with(is_digit) && (is_title || !is_set_apart);
+        let is_sequel =
+            after.starts_with(is_digit) && !name.ends_with(is_digit) && (is_title || !is_set_apart);
         // `a` and `1` turn up everywhere, so they count only at the start.
-        let is_stray = name.len() <= 2 && !(is_set_apart && matches!(before, "" | "p" | "q" | "prob" | "problem" | "task" | "문제"));
+        let is_stray = name.len() <= 2
+            && !(is_set_apart && matches!(before, "" | "p" | "q" | "prob" | "problem" | "task" | "문제"));
         !is_sequel && !is_stray
     }
 }
@@ -127,7 +140,11 @@ mod tests {
 
     #[test]
     fn paths_from_real_repos_name_their_problems() {
-        let entry = |id: &str, names: &[&str]| Entry { id: id.into(), names: names.iter().map(|&name| name.into()).collect(), ..Entry::default() };
+        let entry = |id: &str, names: &[&str]| Entry {
+            id: id.into(),
+            names: names.iter().map(|&name| name.into()).collect(),
+            ..Entry::default()
+        };
         let problems = [
             entry("boj13459", &["13459", "구슬 탈출"]),
             entry("boj13460", &["13460", "구슬 탈출 2"]),

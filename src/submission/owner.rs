@@ -41,9 +41,15 @@ impl<'a> Owners<'a> {
     pub fn new(search: &'a Search<'a>, names: &'a Names, files: &[File], uploads: &[Upload]) -> Self {
         let path = search.path.canonicalize().unwrap_or(search.path.to_owned());
         let is_source = path.is_file() && !super::archive::is_zip(&path.to_string_lossy());
-        let own = path.ancestors().nth(usize::from(is_source)).and_then(|path| path.file_name()).unwrap_or_default();
+        let own = path
+            .ancestors()
+            .nth(usize::from(is_source))
+            .and_then(|path| path.file_name())
+            .unwrap_or_default();
         let whole = text::file_name(own.as_encoded_bytes()).trim_end_matches(".zip").to_owned();
-        let is_main = |file: &File| !file.name.contains('/') && matches!(&*stem_of(&file.name).to_lowercase(), "main" | "solution");
+        let is_main = |file: &File| {
+            !file.name.contains('/') && matches!(&*stem_of(&file.name).to_lowercase(), "main" | "solution")
+        };
         let is_flat = search.problem.is_some() && !files.iter().any(is_main);
         let mut owners = Self { search, names, ids: BTreeMap::new(), whole, is_flat };
         for person in search.roster.iter().flat_map(|roster| &roster.people) {
@@ -83,7 +89,8 @@ impl<'a> Owners<'a> {
 
     /// Those with a submission, those on the roster, and those who handed in anything at all.
     pub fn everyone<'b>(&self, with_submissions: impl Iterator<Item = &'b String>) -> Vec<Contestant> {
-        let mut all: BTreeMap<String, Option<String>> = with_submissions.map(|name| (name.clone(), None)).collect();
+        let mut all: BTreeMap<String, Option<String>> =
+            with_submissions.map(|name| (name.clone(), None)).collect();
         for (name, ids) in &self.ids {
             all.extend(ids.is_empty().then(|| (name.clone(), None)));
             all.extend(ids.iter().map(|id| (self.unique(name, Some(id)), Some(id.clone()))));
@@ -105,7 +112,9 @@ impl<'a> Owners<'a> {
         } else if first.is_empty() || is_subject.is_match(first) || self.is_problem(first, file) {
             let is_hub = file.name.contains("백준/") || file.name.contains("프로그래머스/");
             match self.search.roster {
-                Some(roster) if roster.called(&self.whole).is_empty() => Err("names nobody on the roster".into()),
+                Some(roster) if roster.called(&self.whole).is_empty() => {
+                    Err("names nobody on the roster".into())
+                }
                 _ => by_folder(&self.whole, (!is_hub).then_some(LOOKS_LIKE_ONE)),
             }
         } else if !is_date.is_match(first) {

@@ -8,7 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::lms::Upload;
 use crate::{language::stem_of, results::Contestant, text};
 
-const NAME_COLUMNS: [&str; 7] = ["name", "full name", "student name", "student", "contestant", "이름", "성명"];
+const NAME_COLUMNS: [&str; 7] =
+    ["name", "full name", "student name", "student", "contestant", "이름", "성명"];
 const ID_COLUMNS: [&str; 6] = ["id", "student id", "user id", "id number", "username", "학번"];
 
 pub struct Roster {
@@ -36,7 +37,8 @@ impl Roster {
         let mut people: Vec<Person> = Vec::new();
         for Contestant { name, id } in rows(text, is_table)? {
             if !name.is_empty() && !people.iter().any(|person| person.name == name && person.id == id) {
-                let forms = [Some(&name), id.as_ref()].into_iter().flatten().map(|form| words(form)).collect();
+                let forms =
+                    [Some(&name), id.as_ref()].into_iter().flatten().map(|form| words(form)).collect();
                 people.push(Person { name, id, forms });
             }
         }
@@ -48,16 +50,26 @@ impl Roster {
     pub fn called(&self, name: &str) -> Vec<&Person> {
         let letters = words(name).concat();
         let exact: Vec<&Person> = self.people.iter().filter(|person| person.name == name).collect();
-        let alike = self.people.iter().filter(|person| !letters.is_empty() && person.forms.iter().any(|form| form.concat() == letters));
+        let alike = self
+            .people
+            .iter()
+            .filter(|person| !letters.is_empty() && person.forms.iter().any(|form| form.concat() == letters));
         if exact.is_empty() { alike.collect() } else { exact }
     }
 
     /// By the id, or else by the name, which Canvas writes surname first and as one word.
     pub fn sender_of(&self, upload: &Upload) -> Vec<&Person> {
         let letters = words(&upload.name).concat();
-        let is_turned = |form: &Vec<String>| (0..form.len()).any(|at| [&form[at..], &form[..at]].concat().concat() == letters);
-        let by_id: Vec<&Person> = self.people.iter().filter(|person| person.id.as_ref() == Some(&upload.id)).collect();
-        if by_id.is_empty() { self.people.iter().filter(|person| is_turned(&person.forms[0])).collect() } else { by_id }
+        let is_turned = |form: &Vec<String>| {
+            (0..form.len()).any(|at| [&form[at..], &form[..at]].concat().concat() == letters)
+        };
+        let by_id: Vec<&Person> =
+            self.people.iter().filter(|person| person.id.as_ref() == Some(&upload.id)).collect();
+        if by_id.is_empty() {
+            self.people.iter().filter(|person| is_turned(&person.forms[0])).collect()
+        } else {
+            by_id
+        }
     }
 
     /// Whoever the outermost part of `path` is, as a whole; or else everyone named inside its parts.
@@ -72,10 +84,18 @@ impl Roster {
             let mut at = 0;
             while at < words.len() {
                 // A short id could be any number in a path.
-                let fits = |form: &&Vec<String>| words[at..].starts_with(form) && form.concat().parse::<u16>().ok().is_none_or(|number| number > 9999);
-                let length = |person: &Person| person.forms.iter().filter(fits).map(Vec::len).max().unwrap_or(0);
+                let fits = |form: &&Vec<String>| {
+                    words[at..].starts_with(form)
+                        && form.concat().parse::<u16>().ok().is_none_or(|number| number > 9999)
+                };
+                let length =
+                    |person: &Person| person.forms.iter().filter(fits).map(Vec::len).max().unwrap_or(0);
                 let longest = self.people.iter().map(length).max().unwrap_or(0);
-                let new = self.people.iter().filter(|person| longest > 0 && length(person) == longest && !found.iter().any(|known| std::ptr::eq(*known, *person)));
+                let new = self.people.iter().filter(|person| {
+                    longest > 0
+                        && length(person) == longest
+                        && !found.iter().any(|known| std::ptr::eq(*known, *person))
+                });
                 found.extend(new.collect::<Vec<_>>());
                 at += longest.max(1);
             }
@@ -86,18 +106,34 @@ impl Roster {
 
 fn rows(text: &str, is_table: bool) -> Result<Vec<Contestant>> {
     for separator in [b',', b';', b'\t'] {
-        let mut table = csv::ReaderBuilder::new().delimiter(separator).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
+        let mut table = csv::ReaderBuilder::new()
+            .delimiter(separator)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .from_reader(text.as_bytes());
         let header = table.headers()?.clone();
-        let column = |known: &[&str]| known.iter().find_map(|known| header.iter().position(|title| title.replace('_', " ").eq_ignore_ascii_case(known)));
+        let column = |known: &[&str]| {
+            known.iter().find_map(|known| {
+                header.iter().position(|title| title.replace('_', " ").eq_ignore_ascii_case(known))
+            })
+        };
         let Some(names) = column(&NAME_COLUMNS) else { continue };
         let row = |row: csv::StringRecord| Contestant {
             name: row.get(names).unwrap_or_default().to_owned(),
-            id: column(&ID_COLUMNS).and_then(|ids| row.get(ids)).filter(|id| !id.is_empty()).map(str::to_owned),
+            id: column(&ID_COLUMNS)
+                .and_then(|ids| row.get(ids))
+                .filter(|id| !id.is_empty())
+                .map(str::to_owned),
         };
         return Ok(table.records().map(|record| record.map(row)).collect::<Result<_, _>>()?);
     }
     let names = text.lines().map(|line| line.trim().trim_end_matches([',', ';']));
-    if is_table && names.clone().next().is_some_and(|header| !header.starts_with('"') && header.contains([',', ';', '\t'])) {
+    if is_table
+        && names
+            .clone()
+            .next()
+            .is_some_and(|header| !header.starts_with('"') && header.contains([',', ';', '\t']))
+    {
         bail!("line 1 has no `name` column; give one that heading");
     }
     Ok(names.map(|name| Contestant { name: name.trim_matches('"').to_owned(), id: None }).collect())
@@ -107,7 +143,9 @@ fn rows(text: &str, is_table: bool) -> Result<Vec<Contestant>> {
 fn words(name: &str) -> Vec<String> {
     let name = name.nfkc().collect::<String>().to_lowercase();
     let runs = name.split(|c: char| !c.is_alphanumeric());
-    let parts = runs.flat_map(|run| <[&str; 2]>::from(run.split_at(run.find(|c: char| !c.is_ascii_digit()).unwrap_or(0))));
+    let parts = runs.flat_map(|run| {
+        <[&str; 2]>::from(run.split_at(run.find(|c: char| !c.is_ascii_digit()).unwrap_or(0)))
+    });
     parts.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
@@ -117,8 +155,14 @@ mod tests {
 
     #[test]
     fn spreadsheets_and_plain_lists_read_alike() {
-        for text in ["김민\nLee, Ann\n\n", "ID,Name\n1,김민\n2,\"Lee, Ann\"\n,\n", "sep=;\nname;x\n김민;1\nLee, Ann;2", "x\t이름\n\t김민\n\tLee, Ann"] {
-            let names: Vec<_> = Roster::parse(text, true).unwrap().people.into_iter().map(|person| person.name).collect();
+        for text in [
+            "김민\nLee, Ann\n\n",
+            "ID,Name\n1,김민\n2,\"Lee, Ann\"\n,\n",
+            "sep=;\nname;x\n김민;1\nLee, Ann;2",
+            "x\t이름\n\t김민\n\tLee, Ann",
+        ] {
+            let names: Vec<_> =
+                Roster::parse(text, true).unwrap().people.into_iter().map(|person| person.name).collect();
             assert_eq!(names, ["김민", "Lee, Ann"], "{text}");
         }
         assert!(Roster::parse("first,last\na,b\n", true).is_err());
@@ -127,7 +171,9 @@ mod tests {
     #[test]
     fn a_name_counts_only_as_whole_words() {
         let roster = Roster::parse("김민\nkim\nkim min\nlee\n", false).unwrap();
-        let found = |path| roster.named_in(path).into_iter().map(|person| &*person.name).collect::<Vec<_>>().join("+");
+        let found = |path| {
+            roster.named_in(path).into_iter().map(|person| &*person.name).collect::<Vec<_>>().join("+")
+        };
         assert_eq!(found("0628/블록_김민.py"), "김민");
         assert_eq!(found("0628/블록_김민수.py"), "");
         assert_eq!(found("w/13460_Kim_Min.py"), "kim min");

@@ -63,7 +63,9 @@ pub struct Collector<'a> {
 pub fn read(search: &Search, names: &Names) -> Result<Tree> {
     let (root, mut found) = (search.path, Collector::new(search.languages));
     let own_name = text::file_name(root.file_name().unwrap_or_default().as_bytes());
-    let about = fs::metadata(root).with_context(|| format!("cannot read {}; name the folder or the zip that holds the submissions", root.display()))?;
+    let about = fs::metadata(root).with_context(|| {
+        format!("cannot read {}; name the folder or the zip that holds the submissions", root.display())
+    })?;
     if about.is_dir() {
         fs::read_dir(root).with_context(|| format!("cannot read {}", root.display()))?;
         found.walk(root, &search.skip);
@@ -75,13 +77,24 @@ pub fn read(search: &Search, names: &Names) -> Result<Tree> {
         bail!("{} is not a folder, a zip or a source file; unpack it first", root.display());
     }
 
-    let paths = found.sources.iter().map(|(path, _)| path).chain(&found.others).chain(found.ungraded.iter().map(|file| &file.path));
+    let paths = found
+        .sources
+        .iter()
+        .map(|(path, _)| path)
+        .chain(&found.others)
+        .chain(found.ungraded.iter().map(|file| &file.path));
     let reader = lms::Reader::new(paths.clone().map(String::as_str), names);
     let people = paths.filter_map(|path| reader.read(path)).map(|(upload, _)| upload).collect();
     let mut ungraded = found.ungraded;
-    ungraded.extend(found.others.into_iter().filter_map(|path| Some(Ungraded { reason: why_not_source(&path, names)?, path })));
+    ungraded.extend(
+        found
+            .others
+            .into_iter()
+            .filter_map(|path| Some(Ungraded { reason: why_not_source(&path, names)?, path })),
+    );
     let file = |(path, content): (String, Content)| {
-        let (upload, name) = reader.read(&path).map_or((None, path.clone()), |(upload, name)| (Some(upload), name));
+        let (upload, name) =
+            reader.read(&path).map_or((None, path.clone()), |(upload, name)| (Some(upload), name));
         File { name: without_txt(&name).to_owned(), path, upload, content }
     };
     let mut files: Vec<File> = found.sources.into_iter().map(file).collect();
@@ -93,20 +106,40 @@ pub fn read(search: &Search, names: &Names) -> Result<Tree> {
 pub fn around(main: &Path, languages: &Languages) -> Result<(Vec<File>, usize)> {
     let folder = main.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     let found = Collector::new(languages);
-    let name = |path: &Path| text::file_name(path.strip_prefix(folder).unwrap_or(path).as_os_str().as_bytes());
-    let walk = |depth| WalkDir::new(folder).min_depth(depth).max_depth(depth).into_iter().filter_entry(|entry| !is_aside(entry.file_name().as_bytes()));
-    let others = walk(1).take(2000).chain(walk(2).take(2000)).flatten().filter(|entry| entry.file_type().is_file());
-    let paths = others.map(|entry| entry.into_path()).filter(|path| name(path) != name(main)).chain([main.to_owned()]);
-    let file = |path: PathBuf| File { name: without_txt(&name(&path)).to_owned(), path: name(&path), upload: None, content: Content::Disk(path) };
+    let name =
+        |path: &Path| text::file_name(path.strip_prefix(folder).unwrap_or(path).as_os_str().as_bytes());
+    let walk = |depth| {
+        WalkDir::new(folder)
+            .min_depth(depth)
+            .max_depth(depth)
+            .into_iter()
+            .filter_entry(|entry| !is_aside(entry.file_name().as_bytes()))
+    };
+    let others =
+        walk(1).take(2000).chain(walk(2).take(2000)).flatten().filter(|entry| entry.file_type().is_file());
+    let paths = others
+        .map(|entry| entry.into_path())
+        .filter(|path| name(path) != name(main))
+        .chain([main.to_owned()]);
+    let file = |path: PathBuf| File {
+        name: without_txt(&name(&path)).to_owned(),
+        path: name(&path),
+        upload: None,
+        content: Content::Disk(path),
+    };
     let mut files: Vec<File> = paths.map(file).filter(|file| found.is_source(&file.path)).collect();
     files.sort_by(|a, b| a.name.cmp(&b.name));
     let at = files.iter().position(|file| file.path == name(main) && languages.of(&file.name).is_some());
-    Ok((files, at.with_context(|| format!("{} is in no known language; add one in gavel.toml", main.display()))?))
+    Ok((
+        files,
+        at.with_context(|| format!("{} is in no known language; add one in gavel.toml", main.display()))?,
+    ))
 }
 
 /// What tools leave in a folder.
 pub fn is_aside(name: &[u8]) -> bool {
-    name.starts_with(b".") || matches!(name, b"__MACOSX" | b"__pycache__" | b"node_modules" | b"site-packages" | b"CMakeFiles")
+    name.starts_with(b".")
+        || matches!(name, b"__MACOSX" | b"__pycache__" | b"node_modules" | b"site-packages" | b"CMakeFiles")
 }
 
 /// Notepad saves `a.py` as `a.py.txt`.
@@ -146,14 +179,17 @@ impl<'a> Collector<'a> {
 
     fn walk(&mut self, root: &Path, skip: &[PathBuf]) {
         let whole = root.canonicalize().unwrap_or_default();
-        let skipped = skip.iter().filter_map(|folder| Some(root.join(folder.canonicalize().ok()?.strip_prefix(&whole).ok()?)));
+        let skipped = skip
+            .iter()
+            .filter_map(|folder| Some(root.join(folder.canonicalize().ok()?.strip_prefix(&whole).ok()?)));
         let skipped: Vec<PathBuf> = skipped.collect();
         let name = |path: &Path| {
             let inner = &path.as_os_str().as_bytes()[root.as_os_str().len()..];
             text::file_name(inner.strip_prefix(b"/").unwrap_or(inner))
         };
         let is_wanted = |entry: &walkdir::DirEntry| {
-            !is_aside(entry.file_name().as_bytes()) && !(entry.file_type().is_dir() && skipped.iter().any(|folder| folder == entry.path()))
+            !is_aside(entry.file_name().as_bytes())
+                && !(entry.file_type().is_dir() && skipped.iter().any(|folder| folder == entry.path()))
         };
         let mut budget = archive::Budget::WHOLE;
         for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_wanted) {
@@ -169,10 +205,14 @@ impl<'a> Collector<'a> {
             let path = name(entry.path());
             match (entry.file_type().is_file(), self.is_source(&path)) {
                 (true, true) => self.sources.push((path, Content::Disk(entry.into_path()))),
-                (true, false) if archive::is_zip(&path) => archive::read_upload(fs::File::open(entry.path()), path, 1, &mut budget, self),
+                (true, false) if archive::is_zip(&path) => {
+                    archive::read_upload(fs::File::open(entry.path()), path, 1, &mut budget, self)
+                }
                 (true, false) => self.others.push(path),
                 // A link could lead to an answer, or to someone else's work.
-                (false, is_source) if is_source || entry.path().is_dir() => self.refuse(path, "is a link or a device, not a plain file"),
+                (false, is_source) if is_source || entry.path().is_dir() => {
+                    self.refuse(path, "is a link or a device, not a plain file")
+                }
                 (false, _) => {}
             }
         }
@@ -185,7 +225,8 @@ impl File {
         match &self.content {
             Content::Memory(kept) => return Ok(kept.clone()),
             Content::Disk(path) => {
-                let read = fs::File::open(path).and_then(|file| file.take(LARGEST_SOURCE.0 + 1).read_to_end(&mut bytes));
+                let read = fs::File::open(path)
+                    .and_then(|file| file.take(LARGEST_SOURCE.0 + 1).read_to_end(&mut bytes));
                 if read.with_context(|| format!("cannot read {}", self.path))? as u64 <= LARGEST_SOURCE.0 {
                     return Ok(bytes);
                 }
@@ -211,6 +252,9 @@ impl File {
 
     /// The outermost folder that holds it, or its upload.
     pub fn top_folder(&self) -> &str {
-        &self.name[..self.upload.as_ref().map_or(self.name.find('/').map_or(0, |at| at + 1), |upload| upload.folder_length)]
+        &self.name[..self
+            .upload
+            .as_ref()
+            .map_or(self.name.find('/').map_or(0, |at| at + 1), |upload| upload.folder_length)]
     }
 }

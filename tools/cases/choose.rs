@@ -48,7 +48,8 @@ pub fn cases<M: Model>(model: &M, seed: u64) -> BTreeMap<String, String> {
     let flaws = model.flaws();
     let assess = |board: &M::Board| {
         let right = model.output(board, None);
-        let catches = (0..flaws.len()).filter(|&flaw| model.output(board, Some(&flaws[flaw].1)) != right).collect();
+        let catches =
+            (0..flaws.len()).filter(|&flaw| model.output(board, Some(&flaws[flaw].1)) != right).collect();
         Candidate { text: board.to_string(), traits: model.traits(board), catches }
     };
     let mut choice = Choice { cases: BTreeMap::new(), traits: Vec::new(), caught: vec![0; flaws.len()] };
@@ -58,42 +59,71 @@ pub fn cases<M: Model>(model: &M, seed: u64) -> BTreeMap<String, String> {
 
     let boards: Vec<M::Board> = model.boards(Rng::with_seed(seed)).take(POOL + HUNT).collect();
     let mut pool: Vec<Candidate> = boards[..POOL].par_iter().map(assess).collect();
-    let catchers = |pool: &[Candidate], flaw: usize| pool.iter().filter(|candidate| candidate.catches.contains(&flaw)).count();
-    let rare: Vec<usize> = (0..flaws.len()).filter(|&flaw| choice.caught[flaw] == 0 && catchers(&pool, flaw) < PLENTY).collect();
+    let catchers = |pool: &[Candidate], flaw: usize| {
+        pool.iter().filter(|candidate| candidate.catches.contains(&flaw)).count()
+    };
+    let rare: Vec<usize> =
+        (0..flaws.len()).filter(|&flaw| choice.caught[flaw] == 0 && catchers(&pool, flaw) < PLENTY).collect();
     let rights: Vec<i32> = boards.par_iter().map(|board| model.output(board, None)).collect();
     let hunt = |&flaw: &usize| {
-        let catching = boards.iter().zip(&rights).skip(POOL).filter(|(board, right)| model.output(board, Some(&flaws[flaw].1)) != **right);
+        let catching = boards
+            .iter()
+            .zip(&rights)
+            .skip(POOL)
+            .filter(|(board, right)| model.output(board, Some(&flaws[flaw].1)) != **right);
         catching.take(PLENTY).map(|(board, _)| assess(board)).collect::<Vec<_>>()
     };
     pool.extend(rare.par_iter().flat_map(hunt).collect::<Vec<_>>());
     // A flaw is worth the more, the fewer boards catch it.
-    let worth: Vec<usize> = (0..flaws.len()).map(|flaw| 1_000_000 / (catchers(&pool, flaw) + 10).isqrt()).collect();
+    let worth: Vec<usize> =
+        (0..flaws.len()).map(|flaw| 1_000_000 / (catchers(&pool, flaw) + 10).isqrt()).collect();
     let gain = |choice: &Choice, candidate: &Candidate| -> usize {
-        candidate.catches.iter().map(|&flaw| worth[flaw] * if choice.caught[flaw] == 0 { 100 } else { 1 } / (1 + choice.caught[flaw]).pow(2)).sum()
+        candidate
+            .catches
+            .iter()
+            .map(|&flaw| {
+                worth[flaw] * if choice.caught[flaw] == 0 { 100 } else { 1 }
+                    / (1 + choice.caught[flaw]).pow(2)
+            })
+            .sum()
     };
 
     // The smallest board for each family is the one that a learner will be shown.
     let mut families: Vec<&str> = flaws.iter().map(|(family, _)| *family).collect();
     families.dedup();
     for family in families {
-        let catching = choice.fresh(&pool).filter(|candidate| candidate.catches.iter().any(|&flaw| flaws[flaw].0 == family));
-        if let Some(smallest) = catching.min_by_key(|candidate| (candidate.text.len(), Reverse(gain(&choice, candidate)))) {
+        let catching = choice
+            .fresh(&pool)
+            .filter(|candidate| candidate.catches.iter().any(|&flaw| flaws[flaw].0 == family));
+        if let Some(smallest) =
+            catching.min_by_key(|candidate| (candidate.text.len(), Reverse(gain(&choice, candidate))))
+        {
             choice.take(family, smallest);
         }
     }
-    let wanted: std::collections::BTreeSet<&String> = pool.iter().flat_map(|candidate| &candidate.traits).collect();
+    let wanted: std::collections::BTreeSet<&String> =
+        pool.iter().flat_map(|candidate| &candidate.traits).collect();
     for name in wanted {
-        let having = choice.fresh(&pool).filter(|candidate| candidate.traits.contains(name) && !choice.traits.contains(name));
+        let having = choice
+            .fresh(&pool)
+            .filter(|candidate| candidate.traits.contains(name) && !choice.traits.contains(name));
         if let Some(best) = having.max_by_key(|candidate| gain(&choice, candidate)) {
             choice.take(name, best);
         }
     }
-    while choice.cases.len() < CASES && let Some(best) = choice.fresh(&pool).max_by_key(|candidate| gain(&choice, candidate)) {
+    while choice.cases.len() < CASES
+        && let Some(best) = choice.fresh(&pool).max_by_key(|candidate| gain(&choice, candidate))
+    {
         let neediest = best.catches.iter().min_by_key(|&&flaw| (choice.caught[flaw], Reverse(worth[flaw])));
         choice.take(neediest.map_or("plain", |&flaw| flaws[flaw].0), best);
     }
 
-    let missed: Vec<_> = flaws.iter().zip(&choice.caught).filter(|(_, caught)| **caught == 0).map(|((_, flaw), _)| flaw).collect();
+    let missed: Vec<_> = flaws
+        .iter()
+        .zip(&choice.caught)
+        .filter(|(_, caught)| **caught == 0)
+        .map(|((_, flaw), _)| flaw)
+        .collect();
     println!("{} of {} flaws are caught; not {missed:?}", flaws.len() - missed.len(), flaws.len());
     choice.cases
 }

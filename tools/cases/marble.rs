@@ -80,7 +80,8 @@ impl Board {
         let (step, hole) = (STEPS[direction], self.pieces[2]);
         let roll = |marble: usize, obstacle: Cell| {
             let is_blocked = |cell: Cell| {
-                let is_outside = fault == Fault::SidesSwapped && (cell / 10 >= self.columns || cell % 10 >= self.rows);
+                let is_outside =
+                    fault == Fault::SidesSwapped && (cell / 10 >= self.columns || cell % 10 >= self.rows);
                 let is_start = matches!(fault, Fault::StartBlocked(which) if cell == self.pieces[which]);
                 self.walls >> cell & 1 == 1 || cell == obstacle || is_outside || is_start
             };
@@ -100,12 +101,18 @@ impl Board {
         }
         if fault == Fault::StopTogether {
             let shared = rolled[0].1.min(rolled[1].1).max(1);
-            rolled = [0, 1].map(|marble| (from[marble] + step * shared.min(rolled[marble].1), rolled[marble].1));
+            rolled =
+                [0, 1].map(|marble| (from[marble] + step * shared.min(rolled[marble].1), rolled[marble].1));
         }
         let mut to = rolled.map(|(cell, _)| cell);
-        let is_in_line = if direction < 2 { from[0] / 10 == from[1] / 10 } else { from[0] % 10 == from[1] % 10 };
+        let is_in_line =
+            if direction < 2 { from[0] / 10 == from[1] / 10 } else { from[0] % 10 == from[1] % 10 };
         match (to[0] == hole, to[1] == hole) {
-            _ if fault == Fault::Missing || matches!(fault, Fault::MustMove(marble) if to[marble] == from[marble]) => return Tilt::Skipped,
+            _ if fault == Fault::Missing
+                || matches!(fault, Fault::MustMove(marble) if to[marble] == from[marble]) =>
+            {
+                return Tilt::Skipped;
+            }
             (true, false) if fault == Fault::BlueInLineLoses && is_in_line => return Tilt::Skipped,
             (true, false) => return Tilt::Won,
             (true, true) if fault == Fault::BothDropWins && rolled[0].1 < rolled[1].1 => return Tilt::Won,
@@ -118,7 +125,11 @@ impl Board {
             let behind = usize::from((rolled[1].1 > rolled[0].1) != (fault == Fault::Swapped));
             to[if let Fault::YieldsAlways(marble) = fault { marble } else { behind }] -= step;
         }
-        if to.iter().any(|&cell| cell != GONE && self.walls >> cell & 1 == 1) { Tilt::Skipped } else { Tilt::To(to) }
+        if to.iter().any(|&cell| cell != GONE && self.walls >> cell & 1 == 1) {
+            Tilt::Skipped
+        } else {
+            Tilt::To(to)
+        }
     }
 
     /// The fewest tilts, or -1.
@@ -147,11 +158,21 @@ impl Board {
         };
         is_new(start);
         let (mut queue, mut pushed) = (VecDeque::from([(start, 1)]), 1);
-        while let Some((from, tilts)) = if fault == Fault::DepthFirst { queue.pop_back() } else { queue.pop_front() } {
-            for direction in order.into_iter().filter(|&direction| !(fault == Fault::NotFirst && tilts == 1 && direction == variant)) {
+        while let Some((from, tilts)) =
+            if fault == Fault::DepthFirst { queue.pop_back() } else { queue.pop_front() }
+        {
+            for direction in order
+                .into_iter()
+                .filter(|&direction| !(fault == Fault::NotFirst && tilts == 1 && direction == variant))
+            {
                 match self.tilt(from, direction, if direction == variant { fault } else { Fault::None }) {
                     Tilt::Won => return tilts,
-                    Tilt::Lost(both) if fault == Fault::BlueDropEndsSearch || (both && fault == Fault::BothDropEndsSearch) => return -1,
+                    Tilt::Lost(both)
+                        if fault == Fault::BlueDropEndsSearch
+                            || (both && fault == Fault::BothDropEndsSearch) =>
+                    {
+                        return -1;
+                    }
                     Tilt::Lost(_) if fault == Fault::BlueDropEndsTurn => break,
                     Tilt::To(to) if is_new(to) && fault != Fault::Queue(pushed) => {
                         queue.push_back((to, tilts + 1));
@@ -169,7 +190,9 @@ impl Board {
     }
 
     fn inner_cells(&self) -> Vec<Cell> {
-        (1..self.rows - 1).flat_map(|row| (1..self.columns - 1).map(move |column| 10 * row + column)).collect()
+        (1..self.rows - 1)
+            .flat_map(|row| (1..self.columns - 1).map(move |column| 10 * row + column))
+            .collect()
     }
 
     fn random(rng: &mut Rng) -> Self {
@@ -201,7 +224,12 @@ impl Board {
     /// Nudges it `steps` times, keeping each change that does not take the answer further from `aim`.
     fn climbed(self, aim: i32, steps: usize, rng: &mut Rng) -> Self {
         let miss = |board: &Self| (board.fewest() - aim).abs();
-        let climb = |(board, missed): (Self, i32), _| Some(board.nudged(rng)).map(|next| (next.clone(), miss(&next))).filter(|next| next.1 <= missed).unwrap_or((board, missed));
+        let climb = |(board, missed): (Self, i32), _| {
+            Some(board.nudged(rng))
+                .map(|next| (next.clone(), miss(&next)))
+                .filter(|next| next.1 <= missed)
+                .unwrap_or((board, missed))
+        };
         (0..steps).fold((self.clone(), miss(&self)), climb).0
     }
 }
@@ -212,7 +240,11 @@ impl Model for Question {
 
     fn flaws(&self) -> Vec<(&'static str, Flaw)> {
         use Fault::*;
-        let caps: &[Fault] = if matches!(self, Self::Uncapped) { &[Cap(10), Cap(11), Cap(20), Cap(30)] } else { &[Cap(9), Cap(11), Cap(99)] };
+        let caps: &[Fault] = if matches!(self, Self::Uncapped) {
+            &[Cap(10), Cap(11), Cap(20), Cap(30)]
+        } else {
+            &[Cap(9), Cap(11), Cap(99)]
+        };
         let families: [(&str, &[Fault], usize); 19] = [
             ("both-drop", &[BothDropWins], 4),
             ("both-drop-ends-it", &[BothDropGoesOn], 4),
@@ -235,8 +267,12 @@ impl Model for Question {
             ("tilt-limit", caps, 1),
         ];
         let variants = |(family, faults, count): (&'static str, &[Fault], usize)| {
-            let variant = |fault: Fault, nth: usize| Flaw(fault, if fault == SidesSwapped { 2 * nth + 1 } else { nth });
-            faults.iter().flat_map(|&fault| (0..count).map(move |nth| (family, variant(fault, nth)))).collect::<Vec<_>>()
+            let variant =
+                |fault: Fault, nth: usize| Flaw(fault, if fault == SidesSwapped { 2 * nth + 1 } else { nth });
+            faults
+                .iter()
+                .flat_map(|&fault| (0..count).map(move |nth| (family, variant(fault, nth))))
+                .collect::<Vec<_>>()
         };
         families.into_iter().flat_map(variants).collect()
     }
@@ -262,7 +298,8 @@ impl Model for Question {
             (_, Self::Uncapped) => i32::MAX,
             _ => 10,
         };
-        let fewest = Some(flaw.map_or_else(|| board.fewest(), |flaw| board.search(*flaw))).filter(|tilts| (1..=cap).contains(tilts));
+        let fewest = Some(flaw.map_or_else(|| board.fewest(), |flaw| board.search(*flaw)))
+            .filter(|tilts| (1..=cap).contains(tilts));
         if matches!(self, Self::Possible) { fewest.is_some().into() } else { fewest.unwrap_or(-1) }
     }
 
@@ -270,7 +307,8 @@ impl Model for Question {
         let (fewest, sides) = (board.fewest(), (board.rows, board.columns));
         let answer = if fewest < 0 { "no-way".into() } else { format!("needs-{:02}", fewest.min(12)) };
         let is_edge = matches!(sides, (3, 5) | (5, 3) | (4, 4) | (3, 10) | (10, 3) | (10, 10));
-        let shape = is_edge.then(|| format!("board-{}x{}{}", sides.0, sides.1, if fewest < 0 { "-no-way" } else { "" }));
+        let shape = is_edge
+            .then(|| format!("board-{}x{}{}", sides.0, sides.1, if fewest < 0 { "-no-way" } else { "" }));
         [answer].into_iter().chain(shape).collect()
     }
 
@@ -282,8 +320,13 @@ impl Model for Question {
             }
         };
         let starts: Vec<Board> = (0..20).map(|_| largest()).collect();
-        let open = Board { walls: starts[0].inner_cells().into_iter().fold(u128::MAX, |walls, cell| walls ^ 1 << cell), pieces: [23, 76, 45], ..starts[0] };
-        let longest = starts.into_iter().map(|board| board.climbed(999, 20_000, &mut rng)).max_by_key(Board::fewest);
+        let open = Board {
+            walls: starts[0].inner_cells().into_iter().fold(u128::MAX, |walls, cell| walls ^ 1 << cell),
+            pieces: [23, 76, 45],
+            ..starts[0]
+        };
+        let longest =
+            starts.into_iter().map(|board| board.climbed(999, 20_000, &mut rng)).max_by_key(Board::fewest);
         [("open-board", open)].into_iter().chain(longest.map(|board| ("longest-way", board))).collect()
     }
 }
@@ -295,6 +338,8 @@ impl fmt::Display for Board {
             Some(piece) => ['R', 'B', 'O'][piece],
             None => ['.', '#'][(self.walls >> cell & 1) as usize],
         };
-        (0..self.rows).try_for_each(|row| writeln!(f, "{}", (0..self.columns).map(|column| letter(10 * row + column)).collect::<String>()))
+        (0..self.rows).try_for_each(|row| {
+            writeln!(f, "{}", (0..self.columns).map(|column| letter(10 * row + column)).collect::<String>())
+        })
     }
 }

@@ -58,7 +58,10 @@ fn plus(a: Cell, b: Cell, times: i32) -> Cell {
 
 fn moves(upright: bool) -> Vec<Move> {
     let across = if upright { 0..2 } else { 2..4 };
-    (0..4).map(|direction| (upright, direction, None)).chain(across.flat_map(|direction| [0, 1].map(|half| (upright, direction, Some(half))))).collect()
+    (0..4)
+        .map(|direction| (upright, direction, None))
+        .chain(across.flat_map(|direction| [0, 1].map(|half| (upright, direction, Some(half)))))
+        .collect()
 }
 
 impl Board {
@@ -84,7 +87,12 @@ impl Board {
         let (side, width) = (self.side(), self.side() + 4);
         let mut seen = vec![false; (2 * width * width.max(11)) as usize];
         let mut is_new = |at: Position| {
-            let mut mark = |(row, column): Cell, base: i32, layer: bool| !std::mem::replace(&mut seen[(2 * ((row + 2) * base + column + 2)) as usize + usize::from(layer)], true);
+            let mut mark = |(row, column): Cell, base: i32, layer: bool| {
+                !std::mem::replace(
+                    &mut seen[(2 * ((row + 2) * base + column + 2)) as usize + usize::from(layer)],
+                    true,
+                )
+            };
             match flaw {
                 Flaw::Seen(Seen::OneHalf(half), _) => mark(at[half], width, false),
                 Flaw::Seen(Seen::BothCells, _) => mark(at[0], width, false) | mark(at[1], width, false),
@@ -96,20 +104,31 @@ impl Board {
         if let Flaw::Seen(_, first) = flaw {
             orders.iter_mut().for_each(|order| order.rotate_left(first));
         }
-        let starts = [[(0, 0), (0, 1)], [(0, 0), (1, 0)]].into_iter().take(if flaw == Flaw::StartsUprightToo { 2 } else { 1 });
+        let starts = [[(0, 0), (0, 1)], [(0, 0), (1, 0)]]
+            .into_iter()
+            .take(if flaw == Flaw::StartsUprightToo { 2 } else { 1 });
         let mut queue: VecDeque<_> = starts.filter(|&start| is_new(start)).map(|start| (start, 1)).collect();
         let mut pushed = 1;
         while let Some((from, seconds)) = queue.pop_front() {
             for &by @ (_, direction, pivot) in &orders[usize::from(from[0].1 == from[1].1)] {
                 let beside = from.map(|half| plus(half, STEPS[direction], 1));
-                let to = pivot.map_or(beside, |half| [from[half].min(beside[half]), from[half].max(beside[half])]);
+                let to =
+                    pivot.map_or(beside, |half| [from[half].min(beside[half]), from[half].max(beside[half])]);
                 let is_goal = to[1] == (side - 1, side - 1) && flaw != Flaw::GoalOnly(to[0].1 != to[1].1);
                 let is_excused = |half: usize| {
-                    let is_inside = (0..side).contains(&beside[half].0) && (0..side).contains(&beside[half].1);
-                    is_inside && (flaw == Flaw::Unchecked(by, half) || (is_goal && flaw == Flaw::GoalFirst(by, half)))
+                    let is_inside =
+                        (0..side).contains(&beside[half].0) && (0..side).contains(&beside[half].1);
+                    is_inside
+                        && (flaw == Flaw::Unchecked(by, half)
+                            || (is_goal && flaw == Flaw::GoalFirst(by, half)))
                 };
-                let is_cramped = flaw == Flaw::TooCareful(by) && pivot.is_some_and(|half| !self.is_free(plus(from[1 - half], STEPS[direction], -1), flaw));
-                if flaw == Flaw::Missing(by) || is_cramped || !(0..2).all(|half| self.is_free(beside[half], flaw) || is_excused(half)) {
+                let is_cramped = flaw == Flaw::TooCareful(by)
+                    && pivot
+                        .is_some_and(|half| !self.is_free(plus(from[1 - half], STEPS[direction], -1), flaw));
+                if flaw == Flaw::Missing(by)
+                    || is_cramped
+                    || !(0..2).all(|half| self.is_free(beside[half], flaw) || is_excused(half))
+                {
                     continue;
                 }
                 if is_goal {
@@ -125,8 +144,13 @@ impl Board {
     }
 
     fn of(side: usize, mut is_wall: impl FnMut(usize, usize) -> bool) -> Self {
-        let is_end = |row: usize, column: usize| (row == 0 && column < 2) || (row, column) == (side - 1, side - 1);
-        Self((0..side).map(|row| (0..side).map(|column| !is_end(row, column) && is_wall(row, column)).collect()).collect())
+        let is_end =
+            |row: usize, column: usize| (row == 0 && column < 2) || (row, column) == (side - 1, side - 1);
+        Self(
+            (0..side)
+                .map(|row| (0..side).map(|column| !is_end(row, column) && is_wall(row, column)).collect())
+                .collect(),
+        )
     }
 
     /// Changes one cell at a time, keeping each change that leaves a way that is no shorter.
@@ -153,7 +177,9 @@ impl Model for Robot {
         let slides = || all.iter().copied().filter(|by| by.2.is_none());
         let turns = || all.iter().filter_map(|&by| Some((by, by.2?)));
         // A slide along the robot has only its leading cell to look at.
-        let looked_at = |by: Move| (0..2).filter(move |&half| by.0 != (by.1 >= 2) || half == by.1 % 2).map(move |half| (by, half));
+        let looked_at = |by: Move| {
+            (0..2).filter(move |&half| by.0 != (by.1 >= 2) || half == by.1 % 2).map(move |half| (by, half))
+        };
         let orders = |seen: Seen| (0..8).map(move |first| Flaw::Seen(seen, first));
         let last_moves = [(false, 3, None), (true, 1, None), (false, 3, Some(1)), (true, 1, Some(1))];
         let families: [(&str, Vec<Flaw>); 14] = [
@@ -161,7 +187,10 @@ impl Model for Robot {
             ("every-turn", turns().map(|(by, _)| Flaw::Missing(by)).collect()),
             ("swept-corner", turns().map(|(by, half)| Flaw::Unchecked(by, 1 - half)).collect()),
             ("landing-cell", turns().map(|(by, half)| Flaw::Unchecked(by, half)).collect()),
-            ("both-halves-slide", slides().flat_map(looked_at).map(|(by, half)| Flaw::Unchecked(by, half)).collect()),
+            (
+                "both-halves-slide",
+                slides().flat_map(looked_at).map(|(by, half)| Flaw::Unchecked(by, half)).collect(),
+            ),
             ("tight-turn", turns().map(|(by, _)| Flaw::TooCareful(by)).collect()),
             ("last-move-legal", last_moves.map(|by| Flaw::GoalFirst(by, 0)).into()),
             ("arrives-either-way", vec![Flaw::GoalOnly(false), Flaw::GoalOnly(true)]),
@@ -170,9 +199,19 @@ impl Model for Robot {
             ("edge-is-wall", (0..4).map(Flaw::OpenEdge).chain([0, 2].map(Flaw::Wraps)).collect()),
             ("along-the-edge", [0, 2].map(Flaw::ShortEdge).into()),
             ("starts-lying", vec![Flaw::StartsUprightToo]),
-            ("large-numbers", [128, 256, 1000, 4096].map(Flaw::Overflows).into_iter().chain([Flaw::Queue(10_000), Flaw::Queue(16_384), Flaw::Seen(Seen::BaseTen, 0)]).collect()),
+            (
+                "large-numbers",
+                [128, 256, 1000, 4096]
+                    .map(Flaw::Overflows)
+                    .into_iter()
+                    .chain([Flaw::Queue(10_000), Flaw::Queue(16_384), Flaw::Seen(Seen::BaseTen, 0)])
+                    .collect(),
+            ),
         ];
-        families.into_iter().flat_map(|(family, flaws)| flaws.into_iter().map(move |flaw| (family, flaw))).collect()
+        families
+            .into_iter()
+            .flat_map(|(family, flaws)| flaws.into_iter().map(move |flaw| (family, flaw)))
+            .collect()
     }
 
     fn boards(&self, mut rng: Rng) -> impl Iterator<Item = Board> {
@@ -190,11 +229,17 @@ impl Model for Robot {
     }
 
     fn traits(&self, board: &Board) -> Vec<String> {
-        Some(board.search(Flaw::None)).filter(|&seconds| seconds <= 20).map(|seconds| format!("needs-{seconds:02}")).into_iter().collect()
+        Some(board.search(Flaw::None))
+            .filter(|&seconds| seconds <= 20)
+            .map(|seconds| format!("needs-{seconds:02}"))
+            .into_iter()
+            .collect()
     }
 
     fn built(&self, mut rng: Rng) -> Vec<(&'static str, Board)> {
-        let is_fence = |line: usize, along: usize| line % 2 == 1 && if line % 4 == 1 || line == 99 { along < 98 } else { along > 1 };
+        let is_fence = |line: usize, along: usize| {
+            line % 2 == 1 && if line % 4 == 1 || line == 99 { along < 98 } else { along > 1 }
+        };
         let mut scattered = |side: usize, density: u8, steps: usize| loop {
             let board = Board::of(side, |_, _| rng.u8(..100) < density);
             if board.search(Flaw::None) > 0 {
@@ -216,7 +261,8 @@ impl Model for Robot {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rows: Vec<Vec<u8>> = self.0.iter().map(|row| row.iter().map(|&wall| wall.into()).collect()).collect();
+        let rows: Vec<Vec<u8>> =
+            self.0.iter().map(|row| row.iter().map(|&wall| wall.into()).collect()).collect();
         writeln!(f, "{}", format!("{rows:?}").replace(' ', ""))
     }
 }

@@ -36,7 +36,12 @@ pub fn forget_inheritance() {
 }
 
 /// Starts the program in a process group of its own. An `Err` means that it never ran.
-pub fn spawn(helper: &Helper, start: &Start, streams: Vec<OwnedFd>, ruleset: Option<OwnedFd>) -> io::Result<Pid> {
+pub fn spawn(
+    helper: &Helper,
+    start: &Start,
+    streams: Vec<OwnedFd>,
+    ruleset: Option<OwnedFd>,
+) -> io::Result<Pid> {
     let raw: Vec<RawFd> = streams.iter().map(AsRawFd::as_raw_fd).collect();
     let rlimits = rlimits(&start.limits);
     #[cfg(target_os = "linux")]

@@ -44,7 +44,8 @@ pub fn watch(helper: &Helper, judge: &UnixStream, pid: Pid, start: &Start, began
     let mut shared_allowance = Bytes(limits.memory.0.saturating_mul(4));
     let (mut next_look, mut next_slow_look) = (TICK, SLOW_TICK);
     while seen.met.is_none() {
-        let [told, signalled, asked] = wait_for_news(helper, judge, next_look.saturating_sub(began.elapsed()));
+        let [told, signalled, asked] =
+            wait_for_news(helper, judge, next_look.saturating_sub(began.elapsed()));
         if signalled {
             let _ = (&helper.signals).read(&mut [0; 64]);
         }

@@ -131,9 +131,10 @@ fn denied(role: Role, key: u64) -> Vec<Rule> {
         rules.push((libc::SYS_clone, vec![(0, MaskedEq(thread), 0), (2, Ne, key)]));
     } else {
         // Runtimes talk to their children on pairs. A datagram pair could also reach other sockets.
-        rules.extend([libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| {
-            (libc::SYS_socketpair, vec![(1, MaskedEq(0xF), kind as u64)])
-        }));
+        rules.extend(
+            [libc::SOCK_DGRAM, libc::SOCK_RAW]
+                .map(|kind| (libc::SYS_socketpair, vec![(1, MaskedEq(0xF), kind as u64)])),
+        );
     }
     rules
 }
@@ -179,7 +180,9 @@ pub fn rule_on_mapping(listener: &OwnedFd, key: u64, shared_allowance: &mut Byte
     // SAFETY: the struct is integers, and the kernel wants it zeroed.
     let mut asked: libc::seccomp_notif = unsafe { mem::zeroed() };
     // SAFETY: the pointer is to a live value of the type that this request fills.
-    if unsafe { libc::syscall(libc::SYS_ioctl, listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &mut asked, key) } < 0 {
+    if unsafe { libc::syscall(libc::SYS_ioctl, listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &mut asked, key) }
+        < 0
+    {
         return false;
     }
     let left = shared_allowance.0.checked_sub(asked.data.args[1]);
@@ -208,7 +211,8 @@ fn compile(rules: Vec<Rule>, action: SeccompAction) -> Result<BpfProgram> {
             alternatives.push(SeccompRule::new(conditions)?);
         }
     }
-    let filter = SeccompFilter::new(by_call, SeccompAction::Allow, action, std::env::consts::ARCH.try_into()?)?;
+    let filter =
+        SeccompFilter::new(by_call, SeccompAction::Allow, action, std::env::consts::ARCH.try_into()?)?;
     Ok(filter.try_into()?)
 }
 

@@ -54,7 +54,9 @@ pub fn version() -> u32 {
 
 pub fn ruleset(command: &Command, scratch: &Path, secrets: &[PathBuf]) -> Result<OwnedFd> {
     let settings = entries(Path::new("/etc")).filter(|path| {
-        SETTINGS.iter().any(|name| path.file_name().is_some_and(|own| own.to_string_lossy().starts_with(name)))
+        SETTINGS
+            .iter()
+            .any(|name| path.file_name().is_some_and(|own| own.to_string_lossy().starts_with(name)))
     });
     let roots = SYSTEM.iter().map(PathBuf::from).chain(settings).chain(command.reads.iter().cloned());
     let mut readable = Vec::new();

@@ -62,7 +62,8 @@ impl Sandbox {
         // The binary holds the answers of the bundled problems.
         let own = [env::home_dir(), env::current_dir().ok(), env::current_exe().ok(), Some(env::temp_dir())];
         let secrets = secrets.into_iter().chain(own.into_iter().flatten());
-        let sandbox = Self { features, temp, secrets: secrets.filter_map(|path| path.canonicalize().ok()).collect() };
+        let sandbox =
+            Self { features, temp, secrets: secrets.filter_map(|path| path.canonicalize().ok()).collect() };
         ensure!(
             level != Level::Full || sandbox.gaps().is_empty(),
             "--sandbox full is not possible here: {}. Without the flag, gavel runs with what there is",
@@ -84,7 +85,10 @@ impl Sandbox {
     pub fn gaps(&self) -> Vec<String> {
         let Features { landlock, seccomp } = self.features;
         let gaps = [
-            (landlock < 1, "programs can read and change your files (needs Landlock: Linux 5.13, with it on)"),
+            (
+                landlock < 1,
+                "programs can read and change your files (needs Landlock: Linux 5.13, with it on)",
+            ),
             ((1..3).contains(&landlock), "programs can truncate files that they can read (needs Linux 6.2)"),
             (landlock < 6, "programs can signal your other processes (needs Landlock in Linux 6.12)"),
             (!seccomp, "programs can use the network and leave processes behind (needs seccomp, on Linux)"),

@@ -19,7 +19,8 @@ pub fn included(code: &Code) -> impl Iterator<Item = (std::ops::Range<usize>, &s
 }
 
 pub fn mend(draft: &mut Draft) {
-    let absent = ["stdafx.h", "pch.h"].map(|header| draft.units.iter().all(|(name, _)| name != header).then_some(header));
+    let absent = ["stdafx.h", "pch.h"]
+        .map(|header| draft.units.iter().all(|(name, _)| name != header).then_some(header));
     draft.change("ignored a precompiled header of Visual Studio", |code| {
         let lines = included(code).filter(|(_, file)| absent.contains(&Some(file)));
         code.edit(lines.map(|(line, _)| (line, "#include <stdio.h>".into())).collect())
@@ -32,9 +33,11 @@ fn return_from_main(code: &mut Code) -> bool {
     let Some(head) = pattern!(r"void\s+main\s*\([^)]*\)\s*\{").find(&code.bare) else { return false };
     let body = code.until(head.end(), b"");
     let returns = pattern!(r"return\s*;").find_iter(&code.bare[body.clone()]);
-    let is_in_main = |at: usize| code.enclosing(at).iter().all(|head| !pattern!(r"\[[&=]?[\w,& ]*\]\s*\(").is_match(head));
+    let is_in_main =
+        |at: usize| code.enclosing(at).iter().all(|head| !pattern!(r"\[[&=]?[\w,& ]*\]\s*\(").is_match(head));
     let returns = returns.map(|found| body.start + found.start()..body.start + found.end());
-    let returns = returns.filter(|found| is_in_main(found.start)).map(|found| (found, "return 0;".to_owned()));
+    let returns =
+        returns.filter(|found| is_in_main(found.start)).map(|found| (found, "return 0;".to_owned()));
     code.edit([(head.start()..head.start() + 4, "int ".to_owned())].into_iter().chain(returns).collect())
 }
 
@@ -44,5 +47,7 @@ fn use_plain_scanf(code: &mut Code) -> bool {
     let is_safe = |call: regex::Match| {
         code.literals(code.until(call.end(), b",")).all(|format| !pattern!(r"%\d*[cs\[].*%").is_match(format))
     };
-    !code.has(pattern!(r"define\s+scanf_s")) && calls.find_iter(&code.bare).all(is_safe) && code.replace(calls, "scanf")
+    !code.has(pattern!(r"define\s+scanf_s"))
+        && calls.find_iter(&code.bare).all(is_safe)
+        && code.replace(calls, "scanf")
 }

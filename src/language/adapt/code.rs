@@ -18,16 +18,21 @@ pub struct Code {
 impl Code {
     pub fn new(syntax: &str, text: String) -> Self {
         let hidden = match syntax {
-            "python" => pattern!(r#"#.*|(?s:""".*?"""|'''.*?''')|"(?:[^"\\\n]|\\(?s:.))*"|'(?:[^'\\\n]|\\(?s:.))*'"#),
+            "python" => {
+                pattern!(r#"#.*|(?s:""".*?"""|'''.*?''')|"(?:[^"\\\n]|\\(?s:.))*"|'(?:[^'\\\n]|\\(?s:.))*'"#)
+            }
             "javascript" | "go" => {
                 pattern!(r#"//.*|(?s:/\*.*?\*/)|`[^`]*`|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"#)
             }
-            _ => pattern!(r#"//.*|(?s:/\*.*?\*/|""".*?""")|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.[^'\n]{0,8})'"#),
+            _ => {
+                pattern!(r#"//.*|(?s:/\*.*?\*/|""".*?""")|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.[^'\n]{0,8})'"#)
+            }
         };
         let (mut bare, mut literals) = (String::with_capacity(text.len()), Vec::new());
         for found in hidden.find_iter(&text) {
             bare.push_str(&text[bare.len()..found.start()]);
-            let blank: String = found.as_str().bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+            let blank: String =
+                found.as_str().bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
             if found.as_str().starts_with(['#', '/']) {
                 bare.push_str(&blank);
             } else {

@@ -33,10 +33,14 @@ pub fn qualified(code: &Code, class: &str) -> String {
 /// For each match of `declaration`, the classes around it, outermost first.
 pub fn holders(code: &Code, declaration: &Regex) -> Vec<Vec<Holder>> {
     let holder = |head: &str| {
-        let named = pattern!(r"(?:class|interface|enum|record|object)\s+(`[^`]+`|[\w$]+)|companion\s+object\s*\z");
+        let named =
+            pattern!(r"(?:class|interface|enum|record|object)\s+(`[^`]+`|[\w$]+)|companion\s+object\s*\z");
         let found = named.captures_iter(head).last()?;
         let line = head[..found.get_match().start()].rfind('\n').map_or(0, |newline| newline + 1);
-        Some(Holder { name: found.get(1).map_or("", |name| name.as_str()).to_owned(), head: head[line..].to_owned() })
+        Some(Holder {
+            name: found.get(1).map_or("", |name| name.as_str()).to_owned(),
+            head: head[line..].to_owned(),
+        })
     };
     let found = declaration.find_iter(&code.bare).take(100);
     found.filter_map(|found| code.enclosing(found.end()).into_iter().map(holder).collect()).collect()
@@ -48,7 +52,10 @@ pub fn find_entry(draft: &mut Draft) -> Result<(), Unbuilt> {
     let usual = if is_java { "Main" } else { "MainKt" };
     let found = language.entry_point.as_ref().map(|main| holders(code, &main.0)).unwrap_or_default();
     let classes = found.iter().map(|chain| {
-        let names = chain.iter().filter(|holder| !holder.head.contains("companion")).map(|holder| holder.name.replace('`', ""));
+        let names = chain
+            .iter()
+            .filter(|holder| !holder.head.contains("companion"))
+            .map(|holder| holder.name.replace('`', ""));
         names.collect::<Vec<_>>().join("$")
     });
     let class = match classes.min_by_key(|class| (!class.is_empty(), class != "Main", class.contains('$'))) {

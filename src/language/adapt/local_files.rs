@@ -25,7 +25,8 @@ pub fn redirect(draft: &mut Draft, provided: &[SourceFile]) {
         let code = &draft.units[index].1;
         let openings: Vec<Opening> = openings(code).collect();
         // A file that is both written and read is the program's own.
-        let is_own = |one: &Opening| openings.iter().any(|other| other.name == one.name && other.writes != one.writes);
+        let is_own =
+            |one: &Opening| openings.iter().any(|other| other.name == one.name && other.writes != one.writes);
         let is_provided = |one: &Opening| provided.iter().any(|file| one.name.ends_with(&file.name));
         let written = openings.iter().filter(|opening| opening.writes).count();
         let reads_stdin = code.has(pattern!(
@@ -39,10 +40,16 @@ pub fn redirect(draft: &mut Draft, provided: &[SourceFile]) {
             let is_text = is_near && pattern!(r"(?i)\.(txt|in|inp|out|dat)\z").is_match(base);
             let (target, stream) = if opening.writes {
                 let is_output = is_near && pattern!(r"(?i)out|answer|result").is_match(base);
-                ((opening.is_standard || is_output || (is_text && written == 1)).then_some(OUTPUT_FILE), "output")
+                (
+                    (opening.is_standard || is_output || (is_text && written == 1)).then_some(OUTPUT_FILE),
+                    "output",
+                )
             } else {
                 let is_input = pattern!(r"(?i)input|stdin|\Ain\d*\.txt\z").is_match(base);
-                ((opening.is_standard || is_input || (is_text && !reads_stdin)).then_some("/dev/stdin"), "input")
+                (
+                    (opening.is_standard || is_input || (is_text && !reads_stdin)).then_some("/dev/stdin"),
+                    "input",
+                )
             };
             let Some(target) = target else { continue };
             edits.push((opening.path.clone(), format!("\"{target}\"")));
@@ -72,7 +79,8 @@ fn openers() -> &'static Regex {
 }
 
 fn openings(code: &Code) -> impl Iterator<Item = Opening> {
-    let probes = code.has(pattern!(r"(?i)(?-u:\b)(exists\w*|isfile|access)\s*\(|if\s*\(\s*fopen|ONLINE_JUDGE"));
+    let probes =
+        code.has(pattern!(r"(?i)(?-u:\b)(exists\w*|isfile|access)\s*\(|if\s*\(\s*fopen|ONLINE_JUDGE"));
     openers().captures_iter(&code.bare).take(100).filter_map(move |found| {
         let call = found.get_match();
         let (path, arguments) = (code.until(call.end(), b","), code.until(call.end(), b""));
@@ -80,7 +88,11 @@ fn openings(code: &Code) -> impl Iterator<Item = Opening> {
         let strings = strings_of(code, path.clone());
         let is_probe = pattern!(r"if\s*\(\s*\z").is_match(before) && call.as_str().starts_with("fopen");
         let is_stream = |name: &&str| name.starts_with("/dev/") || name.starts_with("/proc/");
-        if strings.iter().all(is_stream) || is_probe || has_fallback(code, call.start()) || openers().is_match(&code.bare[path.clone()]) {
+        if strings.iter().all(is_stream)
+            || is_probe
+            || has_fallback(code, call.start())
+            || openers().is_match(&code.bare[path.clone()])
+        {
             return None;
         }
         let name: String = strings.iter().filter(|name| !is_stream(name)).copied().collect();
@@ -104,7 +116,9 @@ fn openings(code: &Code) -> impl Iterator<Item = Opening> {
 fn strings_of(code: &Code, argument: Range<usize>) -> Vec<&str> {
     let name = code.bare[argument.clone()].trim().trim_end_matches(".c_str()");
     let is_name = pattern!(r"\A[A-Za-z_]\w{0,60}\z").is_match(name);
-    let set = is_name.then(|| Regex::new(&format!(r"(?-u:\b){name}\s*(:[^=\n]*)?=\s*|define\s+{name}\s")).ok()).flatten();
+    let set = is_name
+        .then(|| Regex::new(&format!(r"(?-u:\b){name}\s*(:[^=\n]*)?=\s*|define\s+{name}\s")).ok())
+        .flatten();
     let value = set.and_then(|set| set.find(&code.bare)).map(|found| code.until(found.end(), b";\n"));
     code.literals(value.unwrap_or(argument)).collect()
 }
@@ -112,6 +126,7 @@ fn strings_of(code: &Code, argument: Range<usize>) -> Vec<&str> {
 /// Python's `try: open(...) except: ...`, which finds standard input by itself.
 fn has_fallback(code: &Code, at: usize) -> bool {
     let earlier = code.bare[..at].rsplit('\n').take(2).any(|line| line.trim_start().starts_with("try:"));
-    let mut later = code.bare[at..].lines().take(5).skip_while(|line| !line.trim_start().starts_with("except"));
+    let mut later =
+        code.bare[at..].lines().take(5).skip_while(|line| !line.trim_start().starts_with("except"));
     earlier && later.next().is_some()
 }

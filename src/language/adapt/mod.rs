@@ -74,7 +74,8 @@ pub fn prepare(
     }
     let mut ways = vec![own];
     if let Some(cpp) = languages.get("cpp").filter(|_| language.syntax == "c") {
-        let as_cpp = prepare_as(&source, language, cpp, adapting).map(|way| way.noting("compiled as C++, not C"));
+        let as_cpp =
+            prepare_as(&source, language, cpp, adapting).map(|way| way.noting("compiled as C++, not C"));
         let is_cpp = source.files.iter().any(|file| c::is_plainly_cpp(&text::decode(&file.bytes)));
         if is_cpp {
             ways = vec![as_cpp];
@@ -91,23 +92,38 @@ pub fn prepare(
     Ok(ways)
 }
 
-fn with_provided(source: &Source, language: &Language, languages: &Languages, provided: &[SourceFile]) -> Source {
+fn with_provided(
+    source: &Source,
+    language: &Language,
+    languages: &Languages,
+    provided: &[SourceFile],
+) -> Source {
     let own = source.files.iter().filter(|file| provided.iter().all(|other| other.name != file.name));
     let starts = |file: &SourceFile| {
         language.is_source(&file.name)
-            && Outline::new(language, file).has_entry_point.unwrap_or(matches!(file.stem(), "main" | "__main__"))
+            && Outline::new(language, file)
+                .has_entry_point
+                .unwrap_or(matches!(file.stem(), "main" | "__main__"))
     };
     let main = provided.iter().any(starts).then(|| source::main_of(provided, languages).ok()).flatten();
     Source { main: main.unwrap_or(source.main.clone()), files: own.chain(provided).cloned().collect() }
 }
 
 /// `named` is the language that the files' names say; `language` is the one to build them as.
-fn prepare_as(source: &Source, named: &Language, language: &Arc<Language>, adapting: Adapting) -> Result<Prepared, Unbuilt> {
+fn prepare_as(
+    source: &Source,
+    named: &Language,
+    language: &Arc<Language>,
+    adapting: Adapting,
+) -> Result<Prepared, Unbuilt> {
     let mut draft = Draft::new(source, named, language, adapting.strict);
     if draft.units.is_empty() {
         return Ok(draft.prepared);
     }
-    if language.syntax == "python" && pattern!(r"\A#!.*python2").is_match(&draft.units[0].1.text) && !adapting.redirect_files {
+    if language.syntax == "python"
+        && pattern!(r"\A#!.*python2").is_match(&draft.units[0].1.text)
+        && !adapting.redirect_files
+    {
         return Err(Unbuilt::Unsupported("Python 2 is not supported".into()));
     }
     if !adapting.strict {
@@ -181,7 +197,8 @@ impl Draft {
             "c" | "cpp" => c::mend(self),
             "go" => self.change("renamed the package to main", |code| {
                 let package = pattern!(r"\A\s*package\s+(\S+)");
-                package.captures(&code.bare).is_some_and(|found| &found[1] != "main") && code.replace(package, "main")
+                package.captures(&code.bare).is_some_and(|found| &found[1] != "main")
+                    && code.replace(package, "main")
             }),
             "python" => {
                 // The copy is UTF-8, whatever its first lines say.
@@ -215,15 +232,19 @@ impl Draft {
             let (name, code) = &self.units[index];
             let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
             let is_known = language.extensions.iter().any(|known| known == extension);
-            let extension = language.extensions.first().filter(|_| !is_known).map_or(extension, String::as_str);
+            let extension =
+                language.extensions.first().filter(|_| !is_known).map_or(extension, String::as_str);
             let folder = stem.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
             let stem = match language.syntax.as_str() {
                 _ if index > 0 && !named.is_source(name) => continue,
-                "java" => jvm::public_class(code).map_or(format!("Source{index}"), |class| format!("{folder}{class}")),
+                "java" => jvm::public_class(code)
+                    .map_or(format!("Source{index}"), |class| format!("{folder}{class}")),
                 "kotlin" | "swift" if index > 0 => format!("Source{index}"),
                 "swift" => "main".into(),
                 "kotlin" => "Main".into(),
-                _ if index == 0 && (is_alone || !pattern!(r"\A[\w./-]+\z").is_match(stem)) => format!("{folder}Main"),
+                _ if index == 0 && (is_alone || !pattern!(r"\A[\w./-]+\z").is_match(stem)) => {
+                    format!("{folder}Main")
+                }
                 _ => stem.to_owned(),
             };
             let new = format!("{stem}.{extension}");
@@ -242,14 +263,17 @@ impl Draft {
         let compiled = units.iter().enumerate().filter(|&(index, (name, _))| {
             index == 0 || (prepared.language.is_source(name) && !included(name))
         });
-        let as_argument = |name: &String| if name.starts_with(['-', '@']) { format!("./{name}") } else { name.clone() };
+        let as_argument =
+            |name: &String| if name.starts_with(['-', '@']) { format!("./{name}") } else { name.clone() };
         prepared.sources = compiled.map(|(_, (name, _))| as_argument(name)).collect();
         prepared.main = as_argument(&prepared.main);
         for (name, code) in units {
             let old = prepared.renamed.iter().find(|(new, _)| *new == name).map_or(&name, |(_, old)| old);
             let saved = source.files.iter().find(|file| strict && file.name == *old).map(|file| &file.bytes);
             // A driver may follow the text, and must follow the bytes as they were saved.
-            let as_saved = saved.and_then(|saved| Some([saved, code.text.strip_prefix(&text::decode(saved))?.as_bytes()].concat()));
+            let as_saved = saved.and_then(|saved| {
+                Some([saved, code.text.strip_prefix(&text::decode(saved))?.as_bytes()].concat())
+            });
             prepared.files.push(SourceFile { name, bytes: as_saved.unwrap_or(code.text.into()) });
         }
         prepared
@@ -263,12 +287,15 @@ impl Prepared {
     }
 
     pub(super) fn with_own_names(&self, printed: &str) -> String {
-        let restore = |printed: String, (new, old): &(String, String)| printed.replace(new, &text::escape_line(old));
+        let restore =
+            |printed: String, (new, old): &(String, String)| printed.replace(new, &text::escape_line(old));
         self.renamed.iter().fold(printed.to_owned(), restore)
     }
 
     pub(super) fn gains_from_warming(&self) -> bool {
-        let Some(warm_up) = self.language.warm_up.as_ref().filter(|_| self.flags.is_empty()) else { return false };
+        let Some(warm_up) = self.language.warm_up.as_ref().filter(|_| self.flags.is_empty()) else {
+            return false;
+        };
         let mut sources = self.files.iter().filter(|file| self.sources.contains(&file.name));
         sources.all(|file| warm_up.when.0.is_match(&String::from_utf8_lossy(&file.bytes)))
     }

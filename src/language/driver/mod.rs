@@ -22,9 +22,8 @@ use crate::{
 pub fn encode_arguments(arguments: &[Value]) -> Vec<u8> {
     fn encode(value: &Value, tokens: &mut Vec<u8>) {
         let _ = match value {
-            Value::Array(items) => {
-                writeln!(tokens, "{}", items.len()).map(|()| items.iter().for_each(|item| encode(item, tokens)))
-            }
+            Value::Array(items) => writeln!(tokens, "{}", items.len())
+                .map(|()| items.iter().for_each(|item| encode(item, tokens))),
             Value::String(text) => return encode(&text.as_bytes().into(), tokens),
             Value::Bool(truth) => writeln!(tokens, "{}", u8::from(*truth)),
             number => writeln!(tokens, "{number}"),
@@ -45,12 +44,16 @@ pub(super) fn add(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuil
         "javascript" => javascript,
         other => {
             let known = "C++, Java, Kotlin, Swift, Python and JavaScript";
-            return Err(Unbuilt::Unsupported(format!("function problems can be solved in {known}, but not in {other}")));
+            return Err(Unbuilt::Unsupported(format!(
+                "function problems can be solved in {known}, but not in {other}"
+            )));
         }
     };
     let name = &signature.name;
     if !draft.units.iter().any(|(_, code)| code.bare.contains(name)) {
-        return Err(Unbuilt::rejected(format!("it has no function named {name}; the problem asks for {signature}")));
+        return Err(Unbuilt::rejected(format!(
+            "it has no function named {name}; the problem asks for {signature}"
+        )));
     }
     draft.prepared.returns = true;
     add(draft, signature)
@@ -63,11 +66,19 @@ fn naming(pattern: &str, signature: &Signature) -> Result<Regex, Unbuilt> {
 
 /// Something for each parameter, with commas between.
 fn each(signature: &Signature, item: impl Fn(usize, &Type) -> String) -> String {
-    signature.parameters.iter().enumerate().map(|(index, (_, kind))| item(index, kind)).collect::<Vec<_>>().join(", ")
+    signature
+        .parameters
+        .iter()
+        .enumerate()
+        .map(|(index, (_, kind))| item(index, kind))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn fill(template: &str, signature: &Signature, values: &[(&str, &str)]) -> String {
-    let filled = template.replace("$NAME", &signature.name).replace("$TYPES", &each(signature, |_, kind| kind.to_string()));
+    let filled = template
+        .replace("$NAME", &signature.name)
+        .replace("$TYPES", &each(signature, |_, kind| kind.to_string()));
     values.iter().fold(filled, |text, (name, value)| text.replace(name, value))
 }
 
@@ -76,9 +87,12 @@ fn drop_own_calls(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuil
     let call = naming(r"(?m)^[ \t]*((?:(?:print|console\.log|assert)\s*\(\s*)?)NAME\s*\(", signature)?;
     let is_strict = draft.strict;
     draft.change(&format!("ignored its own call of {}", signature.name), |code| {
-        let outermost = call.find_iter(&code.bare).take(100).filter(|found| code.enclosing(found.start()).is_empty());
-        let statements = outermost.filter(|found| !code.bare[..found.start()].trim_end().ends_with(['=', '(', ',', '>']));
-        !is_strict && code.edit(statements.map(|found| (code.until(found.start(), b";\n"), String::new())).collect())
+        let outermost =
+            call.find_iter(&code.bare).take(100).filter(|found| code.enclosing(found.start()).is_empty());
+        let statements =
+            outermost.filter(|found| !code.bare[..found.start()].trim_end().ends_with(['=', '(', ',', '>']));
+        !is_strict
+            && code.edit(statements.map(|found| (code.until(found.start(), b";\n"), String::new())).collect())
     });
     Ok(())
 }
@@ -140,20 +154,30 @@ fn kotlin(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuilt> {
         }
     }
     let declared = naming(r"fun\s+NAME\s*\(", signature)?;
-    let holders = open_up(draft, signature, &declared, r"(private)\s+(?:\w+\s+)?(?:fun\s+NAME\s*\(|class\s|object\s)")?;
+    let holders =
+        open_up(draft, signature, &declared, r"(private)\s+(?:\w+\s+)?(?:fun\s+NAME\s*\(|class\s|object\s)")?;
     let mut path = String::new();
-    for (index, holder) in holders.iter().enumerate().filter(|(_, holder)| !holder.head.contains("companion")) {
-        let is_instance = holder.head.contains("class") && holders.get(index + 1).is_none_or(|next| next.head.contains("inner"));
+    for (index, holder) in holders.iter().enumerate().filter(|(_, holder)| !holder.head.contains("companion"))
+    {
+        let is_instance = holder.head.contains("class")
+            && holders.get(index + 1).is_none_or(|next| next.head.contains("inner"));
         path += &format!("{}{}.", holder.name, if is_instance { "()" } else { "" });
     }
-    let package = jvm::package(&draft.units[0].1).map_or(String::new(), |package| format!("package {package}"));
-    let values = [("$PACKAGE", &*package), ("$PATH", &path), ("$ARGUMENTS", &each(signature, |_, kind| reader(kind)))];
+    let package =
+        jvm::package(&draft.units[0].1).map_or(String::new(), |package| format!("package {package}"));
+    let values =
+        [("$PACKAGE", &*package), ("$PATH", &path), ("$ARGUMENTS", &each(signature, |_, kind| reader(kind)))];
     add_jvm_driver(draft, "kt", fill(include_str!("driver.kt"), signature, &values));
     Ok(())
 }
 
 /// Makes the function visible to a driver, and gives the classes around it.
-fn open_up(draft: &mut Draft, signature: &Signature, declared: &Regex, private: &str) -> Result<Vec<jvm::Holder>, Unbuilt> {
+fn open_up(
+    draft: &mut Draft,
+    signature: &Signature,
+    declared: &Regex,
+    private: &str,
+) -> Result<Vec<jvm::Holder>, Unbuilt> {
     if !draft.strict {
         draft.units[0].1.replace(&naming(private, signature)?, "");
     }
@@ -179,7 +203,8 @@ fn add_jvm_driver(draft: &mut Draft, extension: &str, driver: String) {
 
 fn swift(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuilt> {
     drop_own_calls(draft, signature)?;
-    let generics: String = (0..signature.parameters.len()).map(|index| format!("A{index}: GavelValue, ")).collect();
+    let generics: String =
+        (0..signature.parameters.len()).map(|index| format!("A{index}: GavelValue, ")).collect();
     let parameters = each(signature, |index, _| format!("A{index}"));
     let arguments = each(signature, |index, _| format!("A{index}.gavelRead(&tokens)"));
     let values = [("$GENERICS", &*generics), ("$PARAMETERS", &parameters), ("$ARGUMENTS", &arguments)];
@@ -192,7 +217,10 @@ fn python(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuilt> {
     let definitions = naming(r"(?m)^(?:def|class|if\s+__name__).*(?:\n(?:[ \t)].*)?$)*", signature)?;
     let trial = naming(r"(?-u:\b)(?:NAME|main|input)\s*\(|stdin\s*(?:=|\.read\w*\s*\()", signature)?;
     let tries_itself = !draft.strict && trial.is_match(&definitions.replace_all(&code.bare, ""));
-    let values = [("$TRIES_ITSELF", if tries_itself { "yes" } else { "" }), ("\"$FILE\"", &Value::from(&**name).to_string())];
+    let values = [
+        ("$TRIES_ITSELF", if tries_itself { "yes" } else { "" }),
+        ("\"$FILE\"", &Value::from(&**name).to_string()),
+    ];
     let driver = Code::new("python", fill(include_str!("driver.py"), signature, &values));
     if tries_itself {
         draft.note(format!("ignored its own call of {}", signature.name));

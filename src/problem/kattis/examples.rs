@@ -12,8 +12,17 @@ use crate::{
     results::Verdict::{self, *},
 };
 
-const KEYS: [&str; 9] =
-    ["language", "entrypoint", "authors", "model_solution", "permitted", "required", "score", "message", "use_for_time_limit"];
+const KEYS: [&str; 9] = [
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+];
 
 pub fn find(folder: &Path, is_legacy: bool) -> Result<Vec<Example>> {
     if is_legacy {
@@ -34,7 +43,8 @@ pub fn find(folder: &Path, is_legacy: bool) -> Result<Vec<Example>> {
             rules[glob][key] = value.clone();
         }
     }
-    let mut found = examples::find(folder, |folder| examples::by_verdict(folder).filter(|rule| rule.is_partial))?;
+    let mut found =
+        examples::find(folder, |folder| examples::by_verdict(folder).filter(|rule| rule.is_partial))?;
     for example in &mut found {
         apply(&rules, example).with_context(|| path.display().to_string())?;
     }
@@ -51,11 +61,15 @@ fn apply(rules: &Value, example: &mut Example) -> Result<()> {
         example.entry = rule["entrypoint"].as_str().map(str::to_owned).or(example.entry.take());
         stated = Some(&rule["use_for_time_limit"]).filter(|value| !value.is_null()).or(stated);
         example.expectations.push(expectation(None, rule)?);
-        for (cases, rule) in rule.as_object().into_iter().flatten().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
+        for (cases, rule) in
+            rule.as_object().into_iter().flatten().filter(|(key, _)| !KEYS.contains(&key.as_str()))
+        {
             example.expectations.push(expectation(Some(matcher(cases)?), rule)?);
         }
     }
-    let never_slow = |rule: &Expectation| rule.cases.is_none() && !rule.permitted.is_empty() && !rule.permitted.contains(&Tle);
+    let never_slow = |rule: &Expectation| {
+        rule.cases.is_none() && !rule.permitted.is_empty() && !rule.permitted.contains(&Tle)
+    };
     example.bound = match stated.map(yaml::written).as_deref() {
         Some("false") => None,
         Some("lower") => Some(Bound::Lower),
@@ -71,7 +85,11 @@ fn matcher(glob: &str) -> Result<GlobMatcher> {
 }
 
 fn expectation(cases: Option<GlobMatcher>, rule: &Value) -> Result<Expectation> {
-    let points: Vec<f64> = yaml::words(&rule["score"]).iter().map(|word| word.parse()).collect::<Result<_, _>>().context("a score must be a number")?;
+    let points: Vec<f64> = yaml::words(&rule["score"])
+        .iter()
+        .map(|word| word.parse())
+        .collect::<Result<_, _>>()
+        .context("a score must be a number")?;
     Ok(Expectation {
         cases,
         permitted: verdicts(&rule["permitted"])?,

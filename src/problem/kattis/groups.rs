@@ -25,7 +25,10 @@ pub fn scoring(
 ) -> Result<Scoring> {
     let mut tree = Tree { package, pairs, score_files };
     // Some packages claim a newer version, and keep their old groups.
-    let has_legacy_keys = package.files.values().any(|yaml| ["grader_flags", "accept_score"].iter().any(|key| !yaml.get(key).is_null()));
+    let has_legacy_keys = package
+        .files
+        .values()
+        .any(|yaml| ["grader_flags", "accept_score"].iter().any(|key| !yaml.get(key).is_null()));
     if !is_legacy && !has_legacy_keys {
         let (secret, most) = tree.current("secret")?;
         let root = Group { members: vec![Member::Group(secret)], ..Group::default() };
@@ -36,8 +39,14 @@ pub fn scoring(
     if checker_scores {
         tree.score_files.fill(ScoreFiles::Open);
         let range = package.nearest("", "range").or(package.nearest("secret", "range"));
-        most = range.and_then(|yaml| yaml.words("range").get(1)?.parse().ok()).filter(|most: &f64| most.is_finite());
-        ensure!(most.is_some(), "{}: an unbounded score is not supported; give testdata.yaml a range", package.data.display());
+        most = range
+            .and_then(|yaml| yaml.words("range").get(1)?.parse().ok())
+            .filter(|most: &f64| most.is_finite());
+        ensure!(
+            most.is_some(),
+            "{}: an unbounded score is not supported; give testdata.yaml a range",
+            package.data.display()
+        );
     }
     Ok(Scoring { root, most, has_points: true })
 }
@@ -65,9 +74,11 @@ impl Tree<'_> {
     }
 
     fn legacy(&self, name: &str) -> Result<Group> {
-        let words = |key: &str| self.package.nearest(name, key).map(|yaml| yaml.words(key)).unwrap_or_default();
+        let words =
+            |key: &str| self.package.nearest(name, key).map(|yaml| yaml.words(key)).unwrap_or_default();
         let number = |key: &str| self.package.nearest(name, key).map_or(Ok(None), |yaml| yaml.number(key));
-        let mut group = Group { name: name.to_owned(), stops: words("on_reject") != ["continue"], ..Group::default() };
+        let mut group =
+            Group { name: name.to_owned(), stops: words("on_reject") != ["continue"], ..Group::default() };
         let (mut ignores_sample, mut any, mut always) = (false, false, false);
         for flag in words("grader_flags") {
             match flag.as_str() {
@@ -78,11 +89,20 @@ impl Tree<'_> {
                 "worst_error" | "first_error" | "always_accept" => always = flag == "always_accept",
                 "accept_if_any_accepted" => any = true,
                 "ignore_sample" => ignores_sample = true,
-                _ => bail!("{}: the default grader has no flag {flag}", self.package.data.join(name).display()),
+                _ => {
+                    bail!("{}: the default grader has no flag {flag}", self.package.data.join(name).display())
+                }
             }
         }
-        group.passes = if always { Passes::Always } else if any { Passes::WithAny } else { Passes::WithAll };
-        let (passing, failing) = (number("accept_score")?.unwrap_or(1.0), number("reject_score")?.unwrap_or(0.0));
+        group.passes = if always {
+            Passes::Always
+        } else if any {
+            Passes::WithAny
+        } else {
+            Passes::WithAll
+        };
+        let (passing, failing) =
+            (number("accept_score")?.unwrap_or(1.0), number("reject_score")?.unwrap_or(0.0));
         for (child, index) in self.children(name) {
             match index {
                 Some(index) => group.members.push(Member::Case(index, passing, failing)),
@@ -99,7 +119,8 @@ impl Tree<'_> {
         let yaml = package.files.get(name);
         let place = yaml.map_or(package.data.join(name), |yaml| yaml.path.clone());
         let word = |keys: [&str; 2]| yaml.and_then(|yaml| keys.iter().find_map(|key| yaml.words(key).pop()));
-        let most = word(["max_score", "scoring/score"]).map_or(is_top.then_some(100.0), |most| most.parse().ok());
+        let most =
+            word(["max_score", "scoring/score"]).map_or(is_top.then_some(100.0), |most| most.parse().ok());
         let Some(most) = most.filter(|most: &f64| (0.0..1e15).contains(most)) else {
             bail!("{}: an unbounded score is not supported; give the group a max_score", place.display())
         };
@@ -115,17 +136,28 @@ impl Tree<'_> {
         let mut needed = yaml.map(|yaml| yaml.words("require_pass")).unwrap_or_default();
         while let Some(other) = needed.pop() {
             let cases = self.cases(&other);
-            ensure!(!cases.is_empty() || other == "sample", "{}: require_pass names {other}, which has no cases", place.display());
+            ensure!(
+                !cases.is_empty() || other == "sample",
+                "{}: require_pass names {other}, which has no cases",
+                place.display()
+            );
             if cases.iter().any(|index| !group.requires.contains(index)) {
                 group.requires.extend(cases);
-                needed.extend(package.files.get(&other).map(|yaml| yaml.words("require_pass")).unwrap_or_default());
+                needed.extend(
+                    package.files.get(&other).map(|yaml| yaml.words("require_pass")).unwrap_or_default(),
+                );
             }
         }
 
         let children = self.children(name);
-        let is_group = |(child, index): &(String, Option<usize>)| index.is_none() && package.files.contains_key(child);
+        let is_group =
+            |(child, index): &(String, Option<usize>)| index.is_none() && package.files.contains_key(child);
         if children.iter().any(is_group) {
-            ensure!(children.iter().all(is_group), "{}: it mixes groups and cases; give it only one kind", place.display());
+            ensure!(
+                children.iter().all(is_group),
+                "{}: it mixes groups and cases; give it only one kind",
+                place.display()
+            );
             let mut total = 0.0;
             for (child, _) in children {
                 let (child, worth) = self.current(&child)?;

@@ -54,12 +54,19 @@ pub fn load(mut problem: Problem, temp: &Temp) -> Result<Problem> {
 
     problem.title = titles(&yaml).into_iter().next().unwrap_or(problem.title);
     problem.constants = constants(&yaml);
-    problem.languages = yaml.words("languages").iter().filter(|code| *code != "all").flat_map(|code| language_ids(code)).collect();
+    problem.languages = yaml
+        .words("languages")
+        .iter()
+        .filter(|code| *code != "all")
+        .flat_map(|code| language_ids(code))
+        .collect();
     limits(&yaml, is_legacy, &mut problem)?;
     if !is_legacy || is("custom") {
         let protocol = if is("interactive") { Protocol::Interactive } else { Protocol::Kattis };
         match &output_validators(&folder)?[..] {
-            [] if is_legacy || is("interactive") => bail!("{}: it needs an output validator, and has none", yaml.path.display()),
+            [] if is_legacy || is("interactive") => {
+                bail!("{}: it needs an output validator, and has none", yaml.path.display())
+            }
             [] => {}
             [only] => problem.checker = Checker::Program(only.clone(), protocol),
             _ => return yaml.refuse("more than one output validator"),
@@ -94,9 +101,16 @@ pub fn load(mut problem: Problem, temp: &Temp) -> Result<Problem> {
 }
 
 pub fn fill_constants(constants: &BTreeMap<String, String>, files: &mut [SourceFile]) {
-    let Some(sequence) = regex::bytes::Regex::new(r"\{\{([\w.]+)\}\}").ok().filter(|_| !constants.is_empty()) else { return };
+    let Some(sequence) = regex::bytes::Regex::new(r"\{\{([\w.]+)\}\}").ok().filter(|_| !constants.is_empty())
+    else {
+        return;
+    };
     for file in files {
-        let value = |found: &Captures| constants.get(&*String::from_utf8_lossy(&found[1])).map_or(found[0].to_vec(), |value| value.clone().into());
+        let value = |found: &Captures| {
+            constants
+                .get(&*String::from_utf8_lossy(&found[1]))
+                .map_or(found[0].to_vec(), |value| value.clone().into())
+        };
         file.bytes = sequence.replace_all(&file.bytes, value).into_owned();
     }
 }
@@ -104,7 +118,9 @@ pub fn fill_constants(constants: &BTreeMap<String, String>, files: &mut [SourceF
 /// The English one first.
 fn titles(yaml: &Yaml) -> Vec<String> {
     match yaml.get("name") {
-        Value::Object(names) => names.get("en").into_iter().chain(names.values()).map(yaml::written).collect(),
+        Value::Object(names) => {
+            names.get("en").into_iter().chain(names.values()).map(yaml::written).collect()
+        }
         Value::Null => Vec::new(),
         name => vec![yaml::written(name)],
     }
@@ -116,7 +132,8 @@ fn constants(yaml: &Yaml) -> BTreeMap<String, String> {
         let plain = value.get("value").unwrap_or(value);
         constants.extend([name.clone(), format!("{name}.value")].map(|name| (name, yaml::written(plain))));
         let variants = value.as_object().into_iter().flatten();
-        constants.extend(variants.map(|(variant, value)| (format!("{name}.{variant}"), yaml::written(value))));
+        constants
+            .extend(variants.map(|(variant, value)| (format!("{name}.{variant}"), yaml::written(value))));
     }
     constants
 }
@@ -124,21 +141,32 @@ fn constants(yaml: &Yaml) -> BTreeMap<String, String> {
 fn limits(yaml: &Yaml, is_legacy: bool, problem: &mut Problem) -> Result<()> {
     let number = |key: &str| {
         let number = yaml.number(&format!("limits/{key}"))?;
-        ensure!(number.is_none_or(|number| (1e-3..1e6).contains(&number)), "{}: the limit {key} is out of range", yaml.path.display());
+        ensure!(
+            number.is_none_or(|number| (1e-3..1e6).contains(&number)),
+            "{}: the limit {key} is out of range",
+            yaml.path.display()
+        );
         Ok(number)
     };
-    let size = |key: &str, unit: Bytes| anyhow::Ok(number(key)?.map(|count| Bytes((count * unit.0 as f64) as u64)));
+    let size =
+        |key: &str, unit: Bytes| anyhow::Ok(number(key)?.map(|count| Bytes((count * unit.0 as f64) as u64)));
     // Contests that ran on DOMjudge keep the limit that they used in one of these.
     let kept = |file: &str| crate::text::read(&problem.folder.join(file)).unwrap_or_default();
     let kept = format!("timelimit={}\n{}", kept(".timelimit"), kept("domjudge-problem.ini"));
-    let kept = crate::text::pattern!(r#"timelimit\s*=\s*['"]?([0-9.]+)"#).captures(&kept).and_then(|found| found[1].parse().ok());
+    let kept = crate::text::pattern!(r#"timelimit\s*=\s*['"]?([0-9.]+)"#)
+        .captures(&kept)
+        .and_then(|found| found[1].parse().ok());
     let stated = number("time_limit")?.or(kept.filter(|seconds| (1e-3..1e6).contains(seconds)));
     let (above, below) = if is_legacy && stated.is_none() { (5.0, 2.0) } else { (2.0, 1.5) };
     problem.timing = Timing {
         limit: stated.map_or(problem.timing.limit, Duration::from_secs_f64),
         step: stated.is_none().then_some(Duration::from_secs_f64(number("time_resolution")?.unwrap_or(1.0))),
-        above_accepted: number("time_multiplier")?.or(number("time_multipliers/ac_to_time_limit")?).unwrap_or(above),
-        below_slow: number("time_safety_margin")?.or(number("time_multipliers/time_limit_to_tle")?).unwrap_or(below),
+        above_accepted: number("time_multiplier")?
+            .or(number("time_multipliers/ac_to_time_limit")?)
+            .unwrap_or(above),
+        below_slow: number("time_safety_margin")?
+            .or(number("time_multipliers/time_limit_to_tle")?)
+            .unwrap_or(below),
     };
     problem.memory_limit = size("memory", Bytes::mib(1))?.unwrap_or(Bytes::mib(2048));
     problem.output_limit = size("output", Bytes::mib(1))?.unwrap_or(Bytes::mib(8));
@@ -164,15 +192,25 @@ fn output_validators(folder: &Path) -> Result<Vec<PathBuf>> {
 fn pairs(data: &Path, is_interactive: bool) -> Result<Vec<Pair>> {
     let skip = |name: &str| {
         let is_judged = matches!(name.split('/').next(), Some("sample" | "secret"));
-        !is_judged || name.contains("/-") || name.ends_with(".files") || matches!(name, "sample/statement" | "sample/download")
+        !is_judged
+            || name.contains("/-")
+            || name.ends_with(".files")
+            || matches!(name, "sample/statement" | "sample/download")
     };
     let files: BTreeMap<String, PathBuf> = pairing::files(data, skip)?.into_iter().collect();
     let mut pairs = Vec::new();
     for (file, path) in &files {
         if let Some(name) = file.strip_suffix(".in") {
             let has_answer = files.contains_key(&format!("{name}.ans"));
-            pairs.push(Pair { name: name.to_owned(), input: path.clone(), answer: path.with_extension("ans"), has_answer });
-        } else if let Some(name) = file.strip_suffix(".ans").filter(|_| !is_interactive || file.starts_with("secret")) {
+            pairs.push(Pair {
+                name: name.to_owned(),
+                input: path.clone(),
+                answer: path.with_extension("ans"),
+                has_answer,
+            });
+        } else if let Some(name) =
+            file.strip_suffix(".ans").filter(|_| !is_interactive || file.starts_with("secret"))
+        {
             ensure!(
                 files.contains_key(&format!("{name}.in")),
                 "{} is an answer with no input; add the input, or remove it",
@@ -187,7 +225,9 @@ fn pairs(data: &Path, is_interactive: bool) -> Result<Vec<Pair>> {
 /// A package names no reference, so an accepted example serves, in a quick language if there is one.
 fn reference(problem: &Problem) -> Option<Tool> {
     let accepted = problem.examples.iter().filter(|example| example.name.starts_with("accepted/"));
-    let rank = |name: &str| [".cpp", ".cc", ".c", ".py", ".java"].iter().position(|end| name.ends_with(end)).unwrap_or(usize::MAX);
+    let rank = |name: &str| {
+        [".cpp", ".cc", ".c", ".py", ".java"].iter().position(|end| name.ends_with(end)).unwrap_or(usize::MAX)
+    };
     let best = accepted.min_by_key(|example| rank(&example.name)).filter(|_| !problem.is_interactive())?;
     Some(Tool::Program(best.path.clone()))
 }

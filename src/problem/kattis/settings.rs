@@ -32,7 +32,9 @@ impl Package {
     pub fn read(problem: &Problem, yaml: &Yaml, pairs: &[Pair]) -> Result<Self> {
         let data = problem.folder.join("data");
         let groups: BTreeSet<&str> = pairs.iter().flat_map(|pair| lineage(&pair.name).skip(1)).collect();
-        let of_groups = groups.iter().flat_map(|group| ["testdata.yaml", "test_group.yaml"].map(|file| (*group, data.join(group).join(file))));
+        let of_groups = groups.iter().flat_map(|group| {
+            ["testdata.yaml", "test_group.yaml"].map(|file| (*group, data.join(group).join(file)))
+        });
         let of_cases = pairs.iter().map(|pair| (&*pair.name, pair.input.with_extension("yaml")));
         let mut files = BTreeMap::new();
         for (name, path) in of_groups.chain(of_cases).filter(|(_, path)| path.is_file()) {
@@ -44,7 +46,12 @@ impl Package {
             }
             files.insert(name.to_owned(), yaml);
         }
-        Ok(Self { data, files, flags: yaml.words("validator_flags"), has_checker: !matches!(problem.checker, Checker::Compare) })
+        Ok(Self {
+            data,
+            files,
+            flags: yaml.words("validator_flags"),
+            has_checker: !matches!(problem.checker, Checker::Compare),
+        })
     }
 
     /// The nearest file, from `name` upwards, that has `key`.
@@ -53,20 +60,25 @@ impl Package {
     }
 
     pub fn settings(&self, case: &str, score_files: ScoreFiles) -> Result<Settings> {
-        let inherited = |keys: &[&str]| keys.iter().find_map(|key| Some(self.nearest(case, key)?.get(key))).unwrap_or(&Value::Null);
+        let inherited = |keys: &[&str]| {
+            keys.iter().find_map(|key| Some(self.nearest(case, key)?.get(key))).unwrap_or(&Value::Null)
+        };
         let own_args = inherited(&["output_validator_args", "output_validator_flags"]);
-        let checker_args = [self.flags.clone(), yaml::words(own_args.get("flags").unwrap_or(own_args))].concat();
+        let checker_args =
+            [self.flags.clone(), yaml::words(own_args.get("flags").unwrap_or(own_args))].concat();
         let rules = if self.has_checker { Ok(Rules::TOKENS) } else { rules(&checker_args) };
         let validator_args = match inherited(&["input_validator_args", "input_validator_flags"]) {
-            Value::Object(map) if map.contains_key("flags") => {
-                BTreeMap::from([(map.get("name").map(yaml::written).unwrap_or_default(), yaml::words(&map["flags"]))])
-            }
+            Value::Object(map) if map.contains_key("flags") => BTreeMap::from([(
+                map.get("name").map(yaml::written).unwrap_or_default(),
+                yaml::words(&map["flags"]),
+            )]),
             Value::Object(map) => map.iter().map(|(name, args)| (name.clone(), yaml::words(args))).collect(),
             args => BTreeMap::from([(String::new(), yaml::words(args))]),
         };
         let files = self.data.join(format!("{case}.files"));
         Ok(Settings {
-            rules: rules.with_context(|| format!("the validator flags of {}", self.data.join(case).display()))?,
+            rules: rules
+                .with_context(|| format!("the validator flags of {}", self.data.join(case).display()))?,
             args: yaml::words(inherited(&["args"])),
             files: if files.is_dir() { SourceFile::read_all(&files)? } else { Vec::new() },
             checker_args,
@@ -99,6 +111,7 @@ fn rules(flags: &[String]) -> Result<Rules> {
             _ => bail!("the default output validator has no flag {flag}"),
         }
     }
-    let tolerance = Tolerance { absolute: absolute.unwrap_or(0.0), relative: relative.unwrap_or(0.0), integers: true };
+    let tolerance =
+        Tolerance { absolute: absolute.unwrap_or(0.0), relative: relative.unwrap_or(0.0), integers: true };
     Ok(Rules { tolerance: absolute.or(relative).map(|_| tolerance), ..rules })
 }

@@ -18,11 +18,17 @@ impl Yaml {
     }
 
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
-        let is_blank = text.lines().all(|line| matches!(line.trim(), "" | "---") || line.trim().starts_with('#'));
+        let is_blank =
+            text.lines().all(|line| matches!(line.trim(), "" | "---") || line.trim().starts_with('#'));
         let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-        let value = if is_blank { Ok(Value::Null) } else { serde_saphyr::from_str_with_options(text, options) };
+        let value =
+            if is_blank { Ok(Value::Null) } else { serde_saphyr::from_str_with_options(text, options) };
         let value: Value = value.map_err(|error| anyhow!("{}: {error}", path.display()))?;
-        ensure!(value.is_object() || value.is_null(), "{}: it must hold lines such as `key: value`", path.display());
+        ensure!(
+            value.is_object() || value.is_null(),
+            "{}: it must hold lines such as `key: value`",
+            path.display()
+        );
         Ok(Self { path: path.to_owned(), value })
     }
 

@@ -70,7 +70,8 @@ impl Space for Board {
     }
 
     fn moves(&self, position: Position) -> impl Iterator<Item = (Direction, Position)> {
-        let tilts = Direction::ALL.into_iter().map(move |direction| (direction, self.tilt(position, direction)));
+        let tilts =
+            Direction::ALL.into_iter().map(move |direction| (direction, self.tilt(position, direction)));
         tilts.filter(|&(_, (_, blue))| !self.has_dropped(blue))
     }
 }
@@ -80,17 +81,24 @@ impl FromStr for Board {
 
     fn from_str(input: &str) -> Result<Self, InputError> {
         let mut lines = input.trim_end().lines().map(str::trim_end);
-        let header: Vec<_> = lines.next().unwrap_or_default().split_whitespace().map(str::parse::<usize>).collect();
+        let header: Vec<_> =
+            lines.next().unwrap_or_default().split_whitespace().map(str::parse::<usize>).collect();
         let [Ok(height), Ok(width)] = header[..] else {
             return InputError::at(1, "the first line must be two numbers, the height and the width");
         };
         if !SIDES.contains(&height) || !SIDES.contains(&width) {
-            return InputError::at(1, format!("the board is {height} by {width}, but each side must be 3 to 10"));
+            return InputError::at(
+                1,
+                format!("the board is {height} by {width}, but each side must be 3 to 10"),
+            );
         }
         let mut rows: Vec<Vec<u8>> = Vec::new();
         for (line, row) in (2..).zip(lines) {
             if rows.len() == height {
-                return InputError::at(line, format!("there are more rows than the {height} that the header says"));
+                return InputError::at(
+                    line,
+                    format!("there are more rows than the {height} that the header says"),
+                );
             }
             let is_edge = rows.is_empty() || rows.len() == height - 1;
             if let Some(fault) = fault_in_row(row, width, is_edge) {

@@ -71,7 +71,9 @@ fn swapped(board: &Board, a: Cell, b: Cell) -> Board {
 }
 
 fn transposed(board: &Board) -> Board {
-    Board { rows: (0..board.width()).map(|column| board.rows.iter().map(|row| row[column]).collect()).collect() }
+    Board {
+        rows: (0..board.width()).map(|column| board.rows.iter().map(|row| row[column]).collect()).collect(),
+    }
 }
 
 /// Each board without one inner row. Its pieces are lost with it, or pushed to a row beside it.
@@ -79,7 +81,9 @@ fn without_a_row(board: &Board) -> Vec<Board> {
     let mut boards = Vec::new();
     for (row, refuge) in (1..board.rows.len() - 1).flat_map(|row| [(row, row - 1), (row, row + 1)]) {
         let mut rows = board.rows.clone();
-        for (column, &cell) in board.rows[row].iter().enumerate().filter(|(_, cell)| cell.is_ascii_alphabetic()) {
+        for (column, &cell) in
+            board.rows[row].iter().enumerate().filter(|(_, cell)| cell.is_ascii_alphabetic())
+        {
             rows[refuge][column] = cell;
         }
         rows.remove(row);
@@ -91,7 +95,8 @@ fn without_a_row(board: &Board) -> Vec<Board> {
 pub fn simpler(board: &Board) -> Vec<Board> {
     // Small steps can't always reach the smallest boards, and there are only twelve.
     let orders = [b"ROB", b"RBO", b"BRO", b"BOR", b"ORB", b"OBR"];
-    let mut boards: Vec<Board> = orders.iter().flat_map(|cells| [filled(3, 5, *cells), filled(5, 3, *cells)]).collect();
+    let mut boards: Vec<Board> =
+        orders.iter().flat_map(|cells| [filled(3, 5, *cells), filled(5, 3, *cells)]).collect();
     boards.extend(without_a_row(board));
     boards.extend(without_a_row(&transposed(board)).iter().map(transposed));
     boards.push(transposed(board));

@@ -53,11 +53,16 @@ impl Puzzle for Marbles {
 
     fn check(&self, input: &str, output: &str) -> Result<Result<(), String>, InputError> {
         let answer = self.solve(input)?;
-        let [answer, output] = [&answer, output].map(|text| text.split_ascii_whitespace().collect::<Vec<_>>());
+        let [answer, output] =
+            [&answer, output].map(|text| text.split_ascii_whitespace().collect::<Vec<_>>());
         Ok(match (&answer[..], &output[..]) {
             _ if answer == output => Ok(()),
-            ([fewest, _], [count, letters]) if fewest == count => replay(&input.parse()?, letters, answer[1].len()),
-            ([fewest, _], [count, ..]) if fewest == count => Err("one line of tilts must follow the number".into()),
+            ([fewest, _], [count, letters]) if fewest == count => {
+                replay(&input.parse()?, letters, answer[1].len())
+            }
+            ([fewest, _], [count, ..]) if fewest == count => {
+                Err("one line of tilts must follow the number".into())
+            }
             ([only], [first, ..]) if only == first => Err(format!("nothing may follow {only}")),
             _ => Err(format!("the first line must be {}", answer[0])),
         })
@@ -67,9 +72,13 @@ impl Puzzle for Marbles {
         let board: Board = input.parse()?;
         let path = shortest_path(&board);
         let summary = match &path {
-            Ok(path) if self.allows(path.len()) => format!("The fewest tilts that drop red alone: {}.", path.len()),
+            Ok(path) if self.allows(path.len()) => {
+                format!("The fewest tilts that drop red alone: {}.", path.len())
+            }
             Ok(path) => format!("Red needs {} tilts, and only {MOST_TILTS} are allowed.", path.len()),
-            Err(reached) => format!("There is no solution: {}. Positions tried: {reached}.", obstacle(&board)),
+            Err(reached) => {
+                format!("There is no solution: {}. Positions tried: {reached}.", obstacle(&board))
+            }
         };
         let step = |caption: String, (red, blue): Position| Step {
             caption,
@@ -106,7 +115,11 @@ fn replay(board: &Board, letters: &str, fewest: usize) -> Result<(), String> {
             return Err(format!("tilt {number} ({letter}) drops the blue marble"));
         }
     }
-    if board.is_goal(position) { Ok(()) } else { Err(format!("after tilt {count}, the last, red has not dropped")) }
+    if board.is_goal(position) {
+        Ok(())
+    } else {
+        Err(format!("after tilt {count}, the last, red has not dropped"))
+    }
 }
 
 /// Why a board has no solution.
@@ -163,7 +176,9 @@ mod tests {
     fn literal_fewest(board: &Board) -> Option<usize> {
         let mut grids = HashSet::from([board.rows.clone()]);
         (1..=MOST_TILTS).find(|_| {
-            let tilts = |grid: &Vec<Vec<u8>>| [(0, 1), (0, -1), (1, 0), (-1, 0)].map(|by| literal_tilt(grid.clone(), by));
+            let tilts = |grid: &Vec<Vec<u8>>| {
+                [(0, 1), (0, -1), (1, 0), (-1, 0)].map(|by| literal_tilt(grid.clone(), by))
+            };
             grids = grids.iter().flat_map(tilts).flatten().collect();
             grids.iter().any(|grid| !grid.concat().contains(&b'R'))
         })
@@ -183,7 +198,9 @@ mod tests {
 
     #[test]
     fn any_shortest_sequence_is_right_and_a_wrong_one_says_where() {
-        let check = |output| Marbles::Sequence.check("5 6\n######\n#R.#B#\n#.O###\n######\n######\n", output).unwrap();
+        let check = |output| {
+            Marbles::Sequence.check("5 6\n######\n#R.#B#\n#.O###\n######\n######\n", output).unwrap()
+        };
         assert_eq!((check("2\nRD\n"), check("2 DR")), (Ok(()), Ok(())));
         for wrong in ["2\nRR", "2\nrd", "2\nRDL", "3\nLRD", "2", "-1", "2\nRD\nRD", ""] {
             assert!(check(wrong).is_err(), "{wrong}");

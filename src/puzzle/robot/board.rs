@@ -44,7 +44,8 @@ impl Space for Board {
         Direction::ALL.into_iter().filter(open).flat_map(move |way| {
             // A turn sweeps the same two cells that a sideways slide lands on.
             let is_sideways = way.step(a) != b && way.step(b) != a;
-            let turn = |pivot: Cell| (Move::Turn(way), (pivot.min(way.step(pivot)), pivot.max(way.step(pivot))));
+            let turn =
+                |pivot: Cell| (Move::Turn(way), (pivot.min(way.step(pivot)), pivot.max(way.step(pivot))));
             let moves = [(Move::Slide(way), (way.step(a), way.step(b))), turn(a), turn(b)];
             moves.into_iter().take(if is_sideways { 3 } else { 1 })
         })
@@ -81,7 +82,9 @@ impl FromStr for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |row: &Vec<bool>| row.iter().map(|&wall| if wall { "1" } else { "0" }).collect::<Vec<_>>().join(",");
+        let row = |row: &Vec<bool>| {
+            row.iter().map(|&wall| if wall { "1" } else { "0" }).collect::<Vec<_>>().join(",")
+        };
         writeln!(f, "[[{}]]", self.walls.iter().map(row).collect::<Vec<_>>().join("],["))
     }
 }

@@ -35,7 +35,8 @@ pub fn simpler(board: Board) -> impl Iterator<Item = Board> {
 
     let side = board.walls.len();
     let cells = move || (0..side).flat_map(move |row| (0..side).map(move |column| (row, column)));
-    let corners = (*SIDES.start()..side).flat_map(move |kept| [Change::Keep(0, kept), Change::Keep(side - kept, kept)]);
+    let corners =
+        (*SIDES.start()..side).flat_map(move |kept| [Change::Keep(0, kept), Change::Keep(side - kept, kept)]);
     let drops = cells().filter(move |(row, column)| side > *SIDES.start() && (side <= 12 || row == column));
     let changes = corners
         .chain(drops.map(|(row, column)| Change::Drop(row, column)))

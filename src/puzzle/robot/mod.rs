@@ -32,7 +32,10 @@ impl Puzzle for Robot {
 
     fn explain(&self, input: &str) -> Result<Explanation, InputError> {
         let (board, path) = solved(input)?;
-        let step = |caption: String, (a, b): Position| Step { caption, pieces: vec![('X', a.0, a.1), ('X', b.0, b.1)] };
+        let step = |caption: String, (a, b): Position| Step {
+            caption,
+            pieces: vec![('X', a.0, a.1), ('X', b.0, b.1)],
+        };
         let mut steps = vec![step("start".into(), board.start())];
         steps.extend(path.iter().map(|&(by, after)| match by {
             Move::Slide(direction) => step(format!("slide {}", direction.name()), after),
@@ -42,7 +45,11 @@ impl Puzzle for Robot {
         let mut rows: Vec<String> = board.walls.iter().map(row).collect();
         let last = rows.len() - 1;
         rows[last].replace_range(last.., "O");
-        Ok(Explanation { summary: format!("The fewest seconds to the corner: {}.", path.len()), board: rows, steps })
+        Ok(Explanation {
+            summary: format!("The fewest seconds to the corner: {}.", path.len()),
+            board: rows,
+            steps,
+        })
     }
 
     fn generate(&self, seed: u64, size: u32) -> String {
@@ -63,7 +70,9 @@ mod tests {
     /// Tries every pair of neighbouring cells as the next position, by the words of the problem.
     fn literal_fewest(walls: &[Vec<bool>]) -> Option<usize> {
         let side = walls.len() as i32;
-        let free = |(r, c): (i32, i32)| (0..side).contains(&r) && (0..side).contains(&c) && !walls[r as usize][c as usize];
+        let free = |(r, c): (i32, i32)| {
+            (0..side).contains(&r) && (0..side).contains(&c) && !walls[r as usize][c as usize]
+        };
         let mut reached = HashSet::from([((0, 0), (0, 1))]);
         (1..100).find(|_| {
             for (a, b) in reached.clone().into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {

@@ -45,12 +45,30 @@ pub fn write(class: &Class, changes: Option<&Changes>, out: &mut dyn Write) -> R
         let board = problem.sample.as_ref().and_then(|sample| board::of_input(problem, sample));
         json!({ "id": escape_line(&problem.id), "title": escape_line(&problem.title), "board": board })
     };
-    let tallies = |tallies: Vec<Tally>| -> Value { tallies.iter().map(|tally| json!([escape_line(tally.problem), escape_line(tally.what), tally.people])).collect() };
-    let (strays, others): (Vec<_>, Vec<_>) = results.ungraded.iter().partition(|file| file.reason == Ungraded::NO_PROBLEM);
-    let mut lists: Vec<(&str, Vec<String>)> = changes.iter().flat_map(|changes| changes.lists()).map(|(heading, lines)| (heading, lines.to_vec())).collect();
-    let ungraded = others.iter().chain(&strays).take(200).map(|file| format!("{}: {}", file.path, file.reason));
+    let tallies = |tallies: Vec<Tally>| -> Value {
+        tallies
+            .iter()
+            .map(|tally| json!([escape_line(tally.problem), escape_line(tally.what), tally.people]))
+            .collect()
+    };
+    let (strays, others): (Vec<_>, Vec<_>) =
+        results.ungraded.iter().partition(|file| file.reason == Ungraded::NO_PROBLEM);
+    let mut lists: Vec<(&str, Vec<String>)> = changes
+        .iter()
+        .flat_map(|changes| changes.lists())
+        .map(|(heading, lines)| (heading, lines.to_vec()))
+        .collect();
+    let ungraded =
+        others.iter().chain(&strays).take(200).map(|file| format!("{}: {}", file.path, file.reason));
     let more = results.ungraded.len().checked_sub(201).map(|more| format!("and {} more", more + 1));
-    lists.extend([("Not graded", ungraded.chain(more).collect()), ("Gaps in the sandbox", results.sandbox_gaps.clone())].into_iter().filter(|(_, lines)| !lines.is_empty()));
+    lists.extend(
+        [
+            ("Not graded", ungraded.chain(more).collect()),
+            ("Gaps in the sandbox", results.sandbox_gaps.clone()),
+        ]
+        .into_iter()
+        .filter(|(_, lines)| !lines.is_empty()),
+    );
     lists.iter_mut().flat_map(|(_, lines)| lines).for_each(|line| *line = escape_line(line));
 
     let rows: Vec<Value> = class.rows.iter().map(|row| contestant(class, row, &mut pool)).collect();
@@ -66,7 +84,12 @@ pub fn write(class: &Class, changes: Option<&Changes>, out: &mut dyn Write) -> R
     // With no `<`, nothing in the data can end its element.
     let data = data.to_string().replace('<', "\\u003c").replace('>', "\\u003e");
     let (start, end) = include_str!("page.html").split_once("$DATA").unwrap_or_default();
-    Ok(write!(out, "{}{data}{}", start.replace("$STYLE", include_str!("page.css")), end.replace("$SCRIPT", include_str!("page.js")))?)
+    Ok(write!(
+        out,
+        "{}{data}{}",
+        start.replace("$STYLE", include_str!("page.css")),
+        end.replace("$SCRIPT", include_str!("page.js"))
+    )?)
 }
 
 fn contestant(class: &Class, row: &Row, pool: &mut Pool) -> Value {
@@ -80,20 +103,33 @@ fn contestant(class: &Class, row: &Row, pool: &mut Pool) -> Value {
     json!({ "name": escape_line(row.name), "overall": row.overall(), "label": row.overall().map_or("?".into(), percent), "cells": cells })
 }
 
-fn submission(problem: &ProblemInfo, result: &SubmissionResult, most_excerpts: usize, pool: &mut Pool) -> Value {
-    let mut shown: Vec<&CaseResult> = result.cases.iter().filter(|case| !case.excerpts.is_empty() && case.verdict != Verdict::Ac).collect();
+fn submission(
+    problem: &ProblemInfo,
+    result: &SubmissionResult,
+    most_excerpts: usize,
+    pool: &mut Pool,
+) -> Value {
+    let mut shown: Vec<&CaseResult> =
+        result.cases.iter().filter(|case| !case.excerpts.is_empty() && case.verdict != Verdict::Ac).collect();
     shown.sort_by_key(|case| (case.verdict != result.verdict, case.input_bytes));
     shown.truncate(most_excerpts);
     let mut cases = Vec::with_capacity(result.cases.len());
     for case in &result.cases {
         let message = pool.text(case.message.as_deref().unwrap_or_default());
-        cases.push(json!([pool.text(&case.name), pool.text(&case.verdict.to_string()), case.cpu_ms, case.memory_kib, message]));
+        cases.push(json!([
+            pool.text(&case.name),
+            pool.text(&case.verdict.to_string()),
+            case.cpu_ms,
+            case.memory_kib,
+            message
+        ]));
     }
     let mut failures = Vec::new();
     for case in shown {
         let key = format!("board {} {:?}", problem.id, case.excerpts.input);
         // A board is drawn with its solution, so it goes wherever the answer does.
-        let drawn = case.excerpts.answer.as_ref().map(|_| pool.add(key, || json!(board::of_case(problem, case))));
+        let drawn =
+            case.excerpts.answer.as_ref().map(|_| pool.add(key, || json!(board::of_case(problem, case))));
         let excerpts = pool.add(format!("excerpts {:?}", case.excerpts), || json!(case.excerpts));
         failures.push(json!([pool.text(&case.name), excerpts, drawn]));
     }

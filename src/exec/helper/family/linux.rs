@@ -69,7 +69,8 @@ pub fn unlinked_files(members: &[Pid], scratch: &Path, limit: Bytes) -> HashMap<
     let mut mapped = HashSet::new();
     let prefix = scratch.to_string_lossy();
     for thread in members.iter().filter_map(|&pid| threads(pid).find(|thread| thread.join("cwd").exists())) {
-        for link in fs::read_dir(thread.join("fd")).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        for link in fs::read_dir(thread.join("fd")).into_iter().flatten().flatten().map(|entry| entry.path())
+        {
             if let Ok(file) = fs::metadata(&link)
                 && file.nlink() == 0
                 && fs::read_link(link).map_or(true, |target| target.starts_with(scratch))

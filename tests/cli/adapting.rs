@@ -1,0 +1,146 @@
+use crate::support::*;
+
+const JAVA_SUM: &str = "public static void main(String[] args) throws Exception { /*SETUP*/ java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextLong() + in.nextLong()); }";
+
+/// Everyone is right. Those called `noted-…` needed adapting, so they have a note and fail under `--strict`.
+fn all_pass(place: &Place) {
+    let (adapted, strict) = (place.grade(""), place.grade("--strict"));
+    for (adapted, strict) in adapted.submissions().iter().zip(strict.submissions()) {
+        let is_noted = adapted["contestant"].as_str().unwrap().starts_with("noted");
+        assert!(
+            adapted["verdict"] == "AC" && adapted["notes"].as_array().unwrap().is_empty() != is_noted,
+            "{adapted:#}"
+        );
+        assert_eq!(strict["verdict"] == "AC", !is_noted, "{strict:#}");
+    }
+    assert_eq!(adapted.0["ungraded"], serde_json::json!([]));
+}
+
+#[test]
+fn c_and_cpp_pass_however_they_are_packaged() {
+    need!("g++");
+    let place = Place::with_one_case("");
+    let cpp = |setup: &str| {
+        format!(
+            "#include <fstream>\n#include <iostream>\nusing namespace std;\nint main() {{ {setup}; int a = 0, b = 0; cin >> a >> b; cout << a + b; }}"
+        )
+    };
+    place.submit("noted-cpp-in-c.c", cpp("")).submit("noted-utf16.cpp", utf16(&cpp("")));
+    place.submit(
+        "noted-files.c",
+        c(r#"freopen("C:\\algo\\input.txt", "r", stdin); freopen("output.txt", "w", stdout); answer();"#),
+    );
+    place.submit("noted-streams.cpp", cpp(r#"ifstream cin("sum.in"); ofstream cout("sum.out")"#));
+    place.submit(
+        "guarded.c",
+        c("\n#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\", \"r\", stdin);\n#endif\nanswer();"),
+    );
+    place.submit(
+        "own-file.c",
+        c(r#"FILE *f = fopen("t.txt", "w"); fputs("3", f); fclose(f); putchar(fgetc(fopen("t.txt", "r")));"#),
+    );
+    place.submit("noted-studio.c", "#include \"stdafx.h\"\nvoid main() { int a, b; scanf_s(\"%d %d\", &a, &b); printf(\"%d\", a + b); return; }");
+    place.submit("noted-old.cpp", "#include <iostream>\n#include <variant>\nusing namespace std;\nint visit[9];\nint main() { cout << visit[0] + 3; }");
+    place.file(
+        "submissions/several/sum/main.cpp",
+        "#include <cstdio>\n#include \"lib/add.h\"\nint main() { printf(\"%d\", add(1, 2)); }",
+    );
+    place
+        .file("submissions/several/sum/lib/add.h", "int add(int, int);")
+        .file("submissions/several/sum/lib/impl.cpp", "int add(int a, int b) { return a + b; }");
+    place.file("submissions/odd-name/-o @sum $(x).CPP", cpp(""));
+    all_pass(&place);
+}
+
+#[test]
+fn java_passes_however_it_is_packaged() {
+    need!("javac");
+    let place = Place::with_one_case("");
+    place.submit(
+        "plain.java",
+        format!("// class Fake {{\npublic class Main {{ String s = \"구슬\"; {JAVA_SUM} }}"),
+    );
+    place.submit("noted-class.java", format!("class Node {{}}\npublic class 풀이 {{ {JAVA_SUM} }}"));
+    place.submit(
+        "noted-package.java",
+        format!("package a.b;\nclass Outer {{ static class Main {{ {JAVA_SUM} }} }}"),
+    );
+    let set_in =
+        JAVA_SUM.replace("/*SETUP*/", "System.setIn(new java.io.FileInputStream(\"src/input.txt\"));");
+    place.submit("noted-file.java", format!("public class Main {{ {set_in} }}"));
+    place.submit("noted-cp949.java", encoding_rs::EUC_KR.encode("public class Main { public static void main(String[] a) { System.out.println(\"구슬탈\".length()); } }").0);
+    place.file(
+        "submissions/several/sum/Main.java",
+        "public class Main { public static void main(String[] a) { System.out.println(Three.get()); } }",
+    );
+    place.file("submissions/several/sum/Three.java", "public class Three { static int get() { return 3; } }");
+    all_pass(&place);
+    place
+        .submit("ce.java", "package x;\n\npublic class Other { int x = y; }")
+        .grade("--contestant ce")
+        .tells("ce", "excerpts/compiler", "sum.java:3");
+}
+
+#[test]
+fn scripts_pass_however_they_are_packaged() {
+    need!("python3", "node");
+    let place = Place::with_one_case("");
+    place.submit("noted-stdin.py", format!("import sys\nsys.stdin = open('./input.txt', 'r')\n{SUM_PY}"));
+    place.submit("noted-named.py", "NAME = 'in.txt'\nwith open(NAME) as f, open('out.txt', 'w') as g:\n    print(sum(map(int, f.read().split())), file=g)");
+    place.submit("guarded.py", format!("import sys\ntry:\n    sys.stdin = open('input.txt')\n    print('local')\nexcept OSError:\n    pass\n{SUM_PY}"));
+    place
+        .file("submissions/several/sum.py", "from helper import three\nprint(three)")
+        .file("submissions/several/helper.py", "three = 3");
+    place.file("submissions/shadow/sum/queue.py", "import queue\nqueue.Queue()\nprint(3)");
+    let node = |path: &str| {
+        format!(
+            "const [a, b] = require('fs').readFileSync({path}).toString().split(' '); console.log(+a + +b);"
+        )
+    };
+    place
+        .submit("node.js", node("'/dev/stdin'"))
+        .submit("noted-relative.js", node("'dev/stdin'"))
+        .submit("noted-beside.js", node("__dirname + '/input.txt'"));
+    place.submit("either.js", node("process.platform === 'linux' ? '/dev/stdin' : './input.txt'"));
+    all_pass(&place);
+    place
+        .submit("ac-module.js", "import fs from 'fs';\nconsole.log(fs.readFileSync(0).length - 1);")
+        .grade("--contestant 'ac-*'")
+        .as_named();
+}
+
+#[test]
+fn kotlin_starts_under_any_package() {
+    need!("kotlinc");
+    let source =
+        "package 풀이.`13460번_구슬`\n\nfun main() = println(readln().split(\" \").sumOf { it.toInt() })";
+    Place::with_sum("").submit("ac.kt", source).grade("").as_named().tells("ac", "notes", "package");
+}
+
+#[test]
+fn swift_reads_and_crashes_in_the_sandbox() {
+    need!("swiftc");
+    let place = Place::with_sum("");
+    place.submit(
+        "ac.swift",
+        "import Foundation\nprint(readLine()!.split(separator: \" \").map { Int($0)! }.reduce(0, +))",
+    );
+    place.submit("rte.swift", "print([1][readLine()!.count])").submit("ce.swift", "\nlet x: Int = \"\"");
+    place.grade("").as_named().tells("ce", "excerpts/compiler", "sum.swift:2");
+}
+
+#[test]
+fn rust_go_csharp_and_pypy_run_in_the_sandbox() {
+    need!("rustc", "go", "mcs", "pypy3");
+    let place = Place::with_sum("memory_limit = '64MiB'");
+    place.submit("ac-rust.rs", "fn main() { let s = std::io::read_to_string(std::io::stdin()).unwrap(); println!(\"{}\", s.split_whitespace().map(|w| w.parse::<i64>().unwrap()).sum::<i64>()); }");
+    place.submit(
+        "ac-go.go",
+        "package boj\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }",
+    );
+    place.submit("ac-csharp.cs", "using System; using System.Linq; class P { static void Main() { Console.WriteLine(Console.ReadLine().Split(new[] {' '}, StringSplitOptions.RemoveEmptyEntries).Sum(long.Parse)); } }");
+    place
+        .submit("ac-pypy.pypy", SUM_PY)
+        .submit("rte-csharp.cs", "class P { static void Main() { throw new System.Exception(); } }");
+    place.grade("").as_named();
+}

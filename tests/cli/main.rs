@@ -1,0 +1,18 @@
+//! Tests that drive the binary, with real programs and real compilers.
+
+mod adapting;
+mod authoring;
+mod bundled;
+mod cache;
+mod checkers;
+mod docs;
+mod faults;
+mod finding;
+mod functions;
+mod grading;
+mod kattis;
+mod limits;
+mod reports;
+#[cfg(target_os = "linux")]
+mod sandbox;
+mod support;
