@@ -33,6 +33,9 @@ pub const MOST_THREADS: usize = 2048;
 /// The most processes that a run may have at once, where it may have several.
 pub const MOST_PROCESSES: usize = 64;
 
+/// Among a command's `reads`, this stands for the program's own map, which some runtimes need.
+const OWN_MAP: &std::ffi::CStr = c"/proc/self/maps";
+
 /// What to run.
 #[derive(Clone, Debug)]
 pub struct Command {
@@ -45,6 +48,12 @@ pub struct Command {
     pub role: Role,
     /// Whether its output is what it writes to descriptor 3. What it prints then joins its errors.
     pub returns: bool,
+}
+
+impl Command {
+    fn reads_own_map(&self) -> bool {
+        self.reads.iter().any(|path| path.as_os_str().as_encoded_bytes() == OWN_MAP.to_bytes())
+    }
 }
 
 /// What a process may start.

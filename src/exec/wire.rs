@@ -42,6 +42,8 @@ pub struct Start {
     pub argv: Vec<String>,
     pub env: Vec<(String, String)>,
     pub limits: Limits,
+    /// If so, the ruleset is for this run alone, and is still to be given that rule.
+    pub reads_own_map: bool,
 }
 
 /// The one answer to each `Start`. A fault of the sandbox is an `Err`, never an exit code.

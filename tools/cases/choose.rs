@@ -8,9 +8,9 @@ use rayon::prelude::*;
 /// How many cases a problem gets.
 const CASES: usize = 74;
 /// How many boards every flaw is tried on.
-const POOL: usize = 12_000;
-/// How many more are tried for a flaw that few of those catch.
-const HUNT: usize = 400_000;
+const BATCH: usize = 12_000;
+/// How many more such batches are searched for flaws that few of those catch.
+const MOST_BATCHES: usize = 30;
 /// A flaw is hunted until this many boards catch it.
 const PLENTY: usize = 3;
 
@@ -57,23 +57,21 @@ pub fn cases<M: Model>(model: &M, seed: u64) -> BTreeMap<String, String> {
         choice.take(name, &assess(&board));
     }
 
-    let boards: Vec<M::Board> = model.boards(Rng::with_seed(seed)).take(POOL + HUNT).collect();
-    let mut pool: Vec<Candidate> = boards[..POOL].par_iter().map(assess).collect();
-    let catchers = |pool: &[Candidate], flaw: usize| {
-        pool.iter().filter(|candidate| candidate.catches.contains(&flaw)).count()
-    };
-    let rare: Vec<usize> =
-        (0..flaws.len()).filter(|&flaw| choice.caught[flaw] == 0 && catchers(&pool, flaw) < PLENTY).collect();
-    let rights: Vec<i32> = boards.par_iter().map(|board| model.output(board, None)).collect();
-    let hunt = |&flaw: &usize| {
-        let catching = boards
-            .iter()
-            .zip(&rights)
-            .skip(POOL)
-            .filter(|(board, right)| model.output(board, Some(&flaws[flaw].1)) != **right);
-        catching.take(PLENTY).map(|(board, _)| assess(board)).collect::<Vec<_>>()
-    };
-    pool.extend(rare.par_iter().flat_map(hunt).collect::<Vec<_>>());
+    let mut boards = model.boards(Rng::with_seed(seed));
+    let mut batch = || boards.by_ref().take(BATCH).collect::<Vec<_>>();
+    let mut pool: Vec<Candidate> = batch().par_iter().map(assess).collect();
+    let catchers = |pool: &[Candidate], flaw: usize| pool.iter().filter(|candidate| candidate.catches.contains(&flaw)).count();
+    let mut rare: Vec<usize> = (0..flaws.len()).filter(|&flaw| choice.caught[flaw] == 0).collect();
+    for _ in 0..MOST_BATCHES {
+        rare.retain(|&flaw| catchers(&pool, flaw) < PLENTY);
+        if !rare.is_empty() {
+            let catches_one = |board: &&M::Board| {
+                let right = model.output(board, None);
+                rare.iter().any(|&flaw| model.output(board, Some(&flaws[flaw].1)) != right)
+            };
+            pool.par_extend(batch().par_iter().filter(catches_one).map(assess));
+        }
+    }
     // A flaw is worth the more, the fewer boards catch it.
     let worth: Vec<usize> =
         (0..flaws.len()).map(|flaw| 1_000_000 / (catchers(&pool, flaw) + 10).isqrt()).collect();
@@ -115,7 +113,8 @@ pub fn cases<M: Model>(model: &M, seed: u64) -> BTreeMap<String, String> {
         && let Some(best) = choice.fresh(&pool).max_by_key(|candidate| gain(&choice, candidate))
     {
         let neediest = best.catches.iter().min_by_key(|&&flaw| (choice.caught[flaw], Reverse(worth[flaw])));
-        choice.take(neediest.map_or("plain", |&flaw| flaws[flaw].0), best);
+        let family = neediest.map_or("plain", |&flaw| flaws[flaw].0);
+choice.take(&best.traits.first().map_or(family.into(), |first| format!("{family}-{first}")), best);
     }
 
     let missed: Vec<_> = flaws

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    os::fd::OwnedFd,
+    os::fd::{AsRawFd, OwnedFd, RawFd},
     path::{Path, PathBuf},
 };
 
@@ -12,7 +12,7 @@ use landlock::{
     make_bitflags,
 };
 
-use crate::exec::{Command, Role};
+use crate::exec::{Command, OWN_MAP, Role};
 
 /// What any toolchain may need. `/etc` and `/proc` hold secrets, so only parts of them are here.
 const SYSTEM: &[&str] = &[
@@ -58,7 +58,7 @@ pub fn ruleset(command: &Command, scratch: &Path, secrets: &[PathBuf]) -> Result
             .iter()
             .any(|name| path.file_name().is_some_and(|own| own.to_string_lossy().starts_with(name)))
     });
-    let roots = SYSTEM.iter().map(PathBuf::from).chain(settings).chain(command.reads.iter().cloned());
+    let roots = SYSTEM.iter().map(PathBuf::from).chain(settings).chain(command.reads.iter().filter(|path| !path.starts_with("/proc/self")).cloned());
     let mut readable = Vec::new();
     for root in roots.filter_map(|root| root.canonicalize().ok()) {
         grant_around(&root, secrets, &mut readable);
@@ -80,6 +80,21 @@ pub fn ruleset(command: &Command, scratch: &Path, secrets: &[PathBuf]) -> Result
         }
     }
     Option::from(ruleset).context("the kernel refused the Landlock rules")
+}
+
+/// Adds the calling process's own map to `ruleset`. It must not allocate.
+pub fn grant_own_map(ruleset: &OwnedFd) {
+    #[repr(C, packed)]
+    struct Rule {
+        access: u64,
+        file: RawFd,
+    }
+    const PATH_BENEATH: libc::c_int = 1;
+    // SAFETY: the path ends in a null. The descriptor stays open, or `/proc` could forget the file.
+    let file = unsafe { libc::open(OWN_MAP.as_ptr(), libc::O_PATH) };
+    let rule = Rule { access: AccessFs::ReadFile as u64, file };
+    // SAFETY: the call only reads `rule`, which has the kernel's layout.
+    unsafe { libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), PATH_BENEATH, &rule, 0) };
 }
 
 /// Landlock can't take back part of a folder, so one that holds a secret is granted entry by entry.

@@ -5,7 +5,7 @@
 #[cfg(target_os = "linux")]
 mod calls;
 #[cfg(target_os = "linux")]
-mod files;
+pub(super) mod files;
 
 use std::{
     env,
