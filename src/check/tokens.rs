@@ -153,7 +153,7 @@ mod tests {
             let at = rng.usize(..=words.len());
             words.splice(
                 at..(at + rng.usize(..2)).min(words.len()),
-                rng.choice(&parts[..rng.usize(..8)]).copied(),
+                parts.get(rng.usize(..10)).copied(),
             );
             let output = words.concat();
 

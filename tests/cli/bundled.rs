@@ -10,7 +10,7 @@ fn the_bundled_answers_and_hints_are_current() {
 
 #[test]
 fn the_sample_class_gets_its_verdicts_from_the_problems_in_the_binary() {
-    need!("g++", "rustc", "javac", "python3", "node");
+    need!("g++", "rustc", "javac", "python3");
     let graded = Place::new().grade(&format!("'{}'", repo("submissions").display()));
     let verdicts: Vec<_> = graded.submissions().iter().map(|one| one["verdict"].as_str().unwrap()).collect();
     assert_eq!(verdicts.join(" "), "AC AC WA WA RTE CE TLE AC AC");

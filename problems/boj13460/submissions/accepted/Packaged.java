@@ -3,7 +3,7 @@ package week3;
 import java.io.*;
 import java.util.*;
 
-public class BOJ_13460_구슬탈출2 {
+public class Packaged {
     static char[] board;
     static int hole;
 

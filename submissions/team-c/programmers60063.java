@@ -1,0 +1,6 @@
+class Solution {
+    public int solution(int[][] board) {
+        Queue<int[]> todo = new ArrayDeque<>();
+        return 0;
+    }
+}
