@@ -142,7 +142,7 @@ impl Half {
         let mut parts: Vec<&str> = lower.split('/').collect();
         let mut stem = parts.pop()?.to_owned();
         let worded = pattern!(
-            r"\A(?:(.*[-_. 0-9])?(expected[-_ ]?output|input|output|answer|expected)([-_. 0-9].*)?|()(in|out|ans)([-_. ]?[0-9].*)?)\z"
+            r"\A(?:(.*?[-_. 0-9])??(expected[-_ ]?output|input|output|answer|expected)([-_. 0-9].*)?|()(in|out|ans)([-_. ]?[0-9].*)?)\z"
         );
         if let Some(found) = worded.captures(&stem) {
             let part = |at: usize| found.get(at).or(found.get(at + 3)).map_or("", |part| part.as_str());
@@ -164,7 +164,7 @@ impl Half {
 
     fn place_for_answer(&self, root: &Path, uses_out: bool) -> PathBuf {
         let own = self.path.strip_prefix(root).unwrap_or(&self.path).to_string_lossy();
-        let swapped = pattern!(r"(?i)(\A|[^a-z])in(puts?)?([^a-z])").replace_all(&own, "${1}out${2}${3}");
+        let swapped = pattern!(r"(?i)(\A|[^a-z])in(?:(puts?)|\b|([0-9_]))").replace_all(&own, "${1}out${2}${3}");
         if self.has_extension("in") || swapped == own {
             self.path.with_extension(if uses_out { "out" } else { "ans" })
         } else {
