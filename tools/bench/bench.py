@@ -1,0 +1,193 @@
+"""Runs gavel, plain scripts and oj in turns on the same work. See docs/performance.md."""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from timing import Rival, race, shell
+
+HERE = Path(__file__).resolve().parent
+MARBLES = HERE.parent.parent / "problems/boj13460"
+SUM = '#include <stdio.h>\nint main() { long a, b; scanf("%ld %ld", &a, &b); printf("%ld\\n", a + b); }\n'
+FLOOD = """#include <stdio.h>
+int main() {
+    long n;
+    scanf("%ld", &n);
+    for (long i = 0; i < n; i++) {
+        char line[10] = {[9] = '\\n'};
+        for (long at = 8, rest = i; at >= 0; at--, rest /= 10) line[at] = '0' + rest % 10;
+        fwrite(line, 1, 10, stdout);
+    }
+}
+"""
+SORTS = {
+    "cpp": "#include <bits/stdc++.h>\nusing namespace std;\nint main() { int n; cin >> n; vector<int> v(n);"
+    " for (int& x : v) cin >> x; sort(v.begin(), v.end()); for (int x : v) cout << x << '\\n'; }\n// ",
+    "java": "import java.util.*;\nclass Main { public static void main(String[] a) { Scanner in = new Scanner(System.in);"
+    " int[] v = new int[in.nextInt()]; for (int i = 0; i < v.length; i++) v[i] = in.nextInt(); Arrays.sort(v);"
+    " for (int x : v) System.out.println(x); } }\n// ",
+    "py": "input()\nprint(*sorted(map(int, input().split())), sep='\\n')\n# ",
+}
+SCRIPT = """out=$(mktemp -d -p .)
+case $1 in
+    *.cpp) g++ -std=gnu++20 -O2 "$1" -o "$out/a" && run="$out/a" ;;
+    *.java) javac -d "$out" "$1" && run="java -cp $out Main" ;;
+    *.py) run="$PYTHON $1" ;;
+esac
+for input in problems/sort/*.in; do $run < "$input" | cmp - "${input%.in}.ans" || exit 255; done
+"""
+
+
+@dataclass
+class Bench:
+    gavel: str
+    oj: str
+    rounds: int
+    #: What sizes are divided by.
+    shrink: int
+
+    def grading(self, name: str, runs: int, reset: str, path: str = "submissions", cached: int = 0) -> Rival:
+        def check(output: str) -> None:
+            cases = [case for one in json.loads(output)["submissions"] for case in one["cases"]]
+            found = (sum(case["verdict"] == "AC" for case in cases), sum(case["cached"] for case in cases))
+            if found != (runs, cached):
+                raise SystemExit(f"{name}: {found} cases were right and cached, not {(runs, cached)}")
+
+        return Rival(name, f"{self.gavel} grade {path} -j 2 -q --sandbox full --json -", check, reset)
+
+    def forgetting(self, folder: Path, path: str = "submissions") -> str:
+        """A command that leaves the builds in the cache, and no results."""
+        shell(folder, f"{self.gavel} grade {path} -q --case 0")
+        return "find cache -maxdepth 2 -type f -delete"
+
+    def tiny(self, folder: Path) -> None:
+        count = 4000 // self.shrink
+        write_sums(folder, count)
+        write(folder / "submissions/a/sum.c", SUM)
+        shell(folder, f"gcc -O2 {HERE}/bare.c -o bare; gcc -O2 -static submissions/a/sum.c -o static; gcc -O2 submissions/a/sum.c -o dynamic")
+        rivals = [
+            Rival("bare loop, static as gavel links", f"./bare ./static problems/sum {count}"),
+            Rival("bare loop, dynamic", f"./bare ./dynamic problems/sum {count}"),
+            self.grading("gavel", count, self.forgetting(folder)),
+        ]
+        race(f"{count} tiny C cases", folder, self.rounds * 3, rivals)
+        race("The same, against oj", folder, 1, [fresh(rivals[0]), Rival("oj test", f"{self.oj} test -j 2 -c ./static -d problems/sum")])
+
+    def flood(self, folder: Path) -> None:
+        write(folder / "submissions/a/flood.c", FLOOD)
+        write(folder / "problems/flood/problem.toml", 'output_limit = "128MiB"\ntime_limit = "10s"\n')
+        write(folder / "problems/flood/0.in", f"{10_000_000 // self.shrink}\n")
+        shell(folder, "gcc -O2 -static submissions/a/flood.c -o flood; ./flood < problems/flood/0.in > problems/flood/0.ans")
+        piped = Rival("program | cmp - answer", "sh -c './flood < problems/flood/0.in | cmp - problems/flood/0.ans'")
+        race(f"One output of {100 // self.shrink} MB", folder, self.rounds * 3, [piped, self.grading("gavel", 1, self.forgetting(folder))])
+
+    def classroom(self, folder: Path, extensions: list[str]) -> None:
+        people, cases, rng = max(20 // self.shrink, 4), 60 // self.shrink, random.Random(1)
+        for case in range(cases):
+            numbers = [rng.randrange(10**6) for _ in range(1 + 20 * case)]
+            write(folder / f"problems/sort/{case}.in", f"{len(numbers)}\n{' '.join(map(str, numbers))}\n")
+            write(folder / f"problems/sort/{case}.ans", "".join(f"{number}\n" for number in sorted(numbers)))
+        for person in range(people):
+            extension = extensions[person % len(extensions)]
+            write(folder / f"submissions/p{person}/sort.{extension}", f"{SORTS[extension]}{person}\n")
+        write(folder / "one.sh", SCRIPT)
+        # The script is spared the cost of a version manager's shim, as gavel is.
+        os.environ["PYTHON"] = shell(folder, "python3 -c 'import sys; print(sys.executable)'").strip()
+        runs = people * cases
+        rivals = [
+            Rival("xargs -P2 script", "sh -c 'ls submissions/*/* | xargs -n1 -P2 sh one.sh'"),
+            self.grading("gavel, empty cache", runs, "rm -rf cache"),
+            self.grading("gavel, toolchain's part warm", runs, "sed -i '$s/$/x/' submissions/*/*"),
+        ]
+        again = [
+            self.grading("gavel, nothing changed", runs, "true", cached=runs),
+            self.grading("gavel, one file edited", runs, "sed -i '$s/$/x/' submissions/p0/*", cached=runs - cases),
+        ]
+        race(f"{people} submissions ({', '.join(extensions)}) x {cases} cases", folder, self.rounds, rivals + again)
+        print(f"  grading again is {rivals[1].median() / again[0].median():.0f}x faster than the first time")
+
+    def generate(self, folder: Path) -> None:
+        count, boards = 10_000 // self.shrink, sorted(MARBLES.glob("data/*/*.in"))
+        for number in range(count):
+            for copy in ("problems/m", "test"):
+                write(folder / f"{copy}/{number}.in", boards[number % len(boards)].read_text())
+        shutil.copy(MARBLES / "problem.toml", folder / "problems/m")
+        shell(folder, f"gcc -O2 -static {MARBLES}/submissions/accepted/bfs.c -o solve")
+
+        def check(_: str) -> None:
+            if any((folder / f"problems/m/{n}.ans").read_text() != (folder / f"test/{n}.out").read_text() for n in range(count)):
+                raise SystemExit("gavel and oj disagree")
+
+        rivals = [
+            Rival("oj generate-output", f"{self.oj} generate-output -j 2 -c ./solve", reset="find test -name '*.out' -delete"),
+            Rival("gavel generate", f"{self.gavel} generate -j 2", check, "find problems -name '*.ans' -delete"),
+        ]
+        race(f"Answers for {count} marble boards", folder, self.rounds, rivals)
+
+    def scale(self, folder: Path) -> None:
+        cases = 1000 // self.shrink
+        write_sums(folder, cases)
+        for person in range(100):
+            for group in ("large", "small")[: 1 + (person < 10)]:
+                write(folder / f"{group}/p{person}/sum.c", f"{SUM}// {person}\n")
+        reset = self.forgetting(folder, "large")
+        rivals = [self.grading(f"gavel, {people * cases} runs", people * cases, reset, path) for people, path in ((10, "small"), (100, "large"))]
+        race("Ten times the work", folder, self.rounds, rivals)
+
+
+def fresh(rival: Rival) -> Rival:
+    return Rival(rival.name, rival.command, rival.check, rival.reset)
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def write_sums(folder: Path, count: int) -> None:
+    for number in range(count):
+        write(folder / f"problems/sum/{number}.in", f"{number} 1\n")
+        write(folder / f"problems/sum/{number}.out", f"{number + 1}\n")
+
+
+WORK: dict[str, Callable[[Bench, Path], None]] = {
+    "tiny": Bench.tiny,
+    "flood": Bench.flood,
+    "class": lambda bench, folder: bench.classroom(folder, ["cpp"]),
+    "mixed": lambda bench, folder: bench.classroom(folder, ["cpp", "java", "cpp", "py"]),
+    "generate": Bench.generate,
+    "scale": Bench.scale,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", nargs="*", help=f"any of {', '.join(WORK)}; by default, all")
+    parser.add_argument("--gavel", default=str(HERE.parent.parent / "target/release/gavel"))
+    parser.add_argument("--oj", default="oj", help="from `pip install online-judge-tools`")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--smoke", action="store_true", help="one round at a twentieth of the size; its times mean nothing")
+    args = parser.parse_args()
+    gavel, oj = (os.path.abspath(shutil.which(name) or parser.error(f"{name} was not found")) for name in (args.gavel, args.oj))
+    bench = Bench(gavel, oj, 1 if args.smoke else args.rounds, 20 if args.smoke else 1)
+    for name in args.work or WORK:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ.update(GAVEL_CACHE_DIR=f"{folder}/cache", XDG_CACHE_HOME=f"{folder}/oj")
+            keep_oj_offline(Path(folder, "oj"))
+            WORK[name](bench, Path(folder))
+
+
+def keep_oj_offline(cache: Path) -> None:
+    """oj asks the network for its latest version unless it has a recent answer."""
+    recent = {name: {"time": 2**40, "version": "0"} for name in ("online-judge-tools", "online-judge-api-client")}
+    write(cache / "online-judge-tools/pypi.json", json.dumps(recent))
+
+
+if __name__ == "__main__":
+    main()
