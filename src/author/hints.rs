@@ -27,8 +27,9 @@ pub fn mistake_in(example: &Submission) -> Option<Mistake> {
     })
 }
 
+/// A problem that was handed on without its solutions keeps its record as it is.
 pub fn are_wanted(judge: &Judge, problem: &Problem) -> bool {
-    Hints::path(problem).exists()
+    (Hints::path(problem).exists() && !problem.examples.is_empty())
         || problem.examples.iter().any(|example| mistake_in(&judge.example(problem, example)).is_some())
 }
 

@@ -151,10 +151,7 @@ mod tests {
             let mut words: Vec<&str> = (0..rng.usize(..12)).map(|_| parts[rng.usize(..8)]).collect();
             let answer = words.concat();
             let at = rng.usize(..=words.len());
-            words.splice(
-                at..(at + rng.usize(..2)).min(words.len()),
-                parts.get(rng.usize(..10)).copied(),
-            );
+            words.splice(at..(at + rng.usize(..2)).min(words.len()), parts.get(rng.usize(..10)).copied());
             let output = words.concat();
 
             let same = |rules| differs(rules, &answer, &output).is_none();

@@ -81,7 +81,8 @@ impl Slot {
         streams: &[BorrowedFd<'_>],
     ) -> Result<Process<'_>> {
         interrupt::check()?;
-        if command.reads_own_map() || !matches!(&self.ruleset, Some((reads, role, _)) if *reads == command.reads && *role == command.role)
+        if command.reads_own_map()
+            || !matches!(&self.ruleset, Some((reads, role, _)) if *reads == command.reads && *role == command.role)
         {
             let ruleset =
                 self.sandbox.ruleset(command, &self.scratch).context("cannot set up the sandbox")?;
@@ -110,7 +111,12 @@ impl Slot {
         let descriptors: Vec<_> = streams.iter().copied().chain(ruleset.map(AsFd::as_fd)).collect();
         let helper = &mut self.helpers[index];
         helper.busy = true;
-        let request = Request::Start(Start { argv: command.argv.clone(), env, limits, reads_own_map: command.reads_own_map() });
+        let request = Request::Start(Start {
+            argv: command.argv.clone(),
+            env,
+            limits,
+            reads_own_map: command.reads_own_map(),
+        });
         wire::send(&helper.socket, &request, &descriptors).context("the sandbox's helper has gone")?;
         let deadline = Instant::now() + limits.wall * helper::PATIENCE + Duration::from_secs(10);
         Ok(Process { helper, scratch: &self.scratch, deadline, resumptions: interrupt::resumptions() })

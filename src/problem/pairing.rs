@@ -164,7 +164,8 @@ impl Half {
 
     fn place_for_answer(&self, root: &Path, uses_out: bool) -> PathBuf {
         let own = self.path.strip_prefix(root).unwrap_or(&self.path).to_string_lossy();
-        let swapped = pattern!(r"(?i)(\A|[^a-z])in(?:(puts?)|\b|([0-9_]))").replace_all(&own, "${1}out${2}${3}");
+        let swapped =
+            pattern!(r"(?i)(\A|[^a-z])in(?:(puts?)|\b|([0-9_]))").replace_all(&own, "${1}out${2}${3}");
         if self.has_extension("in") || swapped == own {
             self.path.with_extension(if uses_out { "out" } else { "ans" })
         } else {

@@ -114,7 +114,7 @@ fn kotlin_starts_under_any_package() {
     need!("kotlinc");
     let source =
         "package 풀이.`13460번_구슬`\n\nfun main() = println(readln().split(\" \").sumOf { it.toInt() })";
-    Place::with_sum("").submit("ac.kt", source).grade("").as_named().tells("ac", "notes", "package");
+    Place::with_one_case("").submit("ac.kt", source).grade("").as_named().tells("ac", "notes", "package");
 }
 
 #[test]

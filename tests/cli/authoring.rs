@@ -120,7 +120,8 @@ fn a_hint_is_given_only_for_the_same_outputs_on_current_cases() {
         )
         .gavel("generate")
         .exits(0);
-    std::fs::remove_dir_all(place.path("problems/sum/submissions")).unwrap();
+    std::fs::rename(place.path("problems/sum/submissions"), place.path("aside")).unwrap();
+    place.gavel("generate").exits(0);
     place
         .submit("same.py", ABS_PY.replace("print(", "print(' ', "))
         .submit("other.py", ABS_PY.replace("abs(", "max(0, "));
@@ -132,5 +133,6 @@ fn a_hint_is_given_only_for_the_same_outputs_on_current_cases() {
         .says("Commonest mistakes")
         .says("2  sum  secret/negative");
     assert!(place.case("secret/zero", "0 1", "1").grade("").of("same")["hint"].is_null());
+    std::fs::rename(place.path("aside"), place.path("problems/sum/submissions")).unwrap();
     place.gavel("generate --check").exits(1).says("hints.json is out of date");
 }

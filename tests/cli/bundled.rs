@@ -51,13 +51,16 @@ fn explain_draws_the_moves_or_says_why_there_are_none() {
         .exits(0)
         .says("blue drops with it");
     place.gavel("explain programmers60063 won.in").exits(2).says("won.in:1");
-    place.gavel("explain programmers60063 sample/1").exits(0).says("turn");
+    place.gavel("explain programmers60063 sample/2").exits(0).says("turn");
 }
 
 #[test]
 fn a_wrong_sequence_is_told_where_it_fails() {
     need!("python3");
     let place = Place::new();
+    place
+        .file("b.in", "5 6\n######\n#R.###\n#.O.B#\n######\n######\n")
+        .file("15644.py", "print(2)\nprint('LD')");
     place.gavel("test 15644.py --input b.in").exits(1).says("tilt 1 (L) drops the blue marble");
     place.file("15644.py", "print(2)\nprint('DR')").gavel("test 15644.py --input b.in").exits(0);
 }

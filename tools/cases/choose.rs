@@ -60,7 +60,9 @@ pub fn cases<M: Model>(model: &M, seed: u64) -> BTreeMap<String, String> {
     let mut boards = model.boards(Rng::with_seed(seed));
     let mut batch = || boards.by_ref().take(BATCH).collect::<Vec<_>>();
     let mut pool: Vec<Candidate> = batch().par_iter().map(assess).collect();
-    let catchers = |pool: &[Candidate], flaw: usize| pool.iter().filter(|candidate| candidate.catches.contains(&flaw)).count();
+    let catchers = |pool: &[Candidate], flaw: usize| {
+        pool.iter().filter(|candidate| candidate.catches.contains(&flaw)).count()
+    };
     let mut rare: Vec<usize> = (0..flaws.len()).filter(|&flaw| choice.caught[flaw] == 0).collect();
     for _ in 0..MOST_BATCHES {
         rare.retain(|&flaw| catchers(&pool, flaw) < PLENTY);
@@ -114,7 +116,7 @@ pub fn cases<M: Model>(model: &M, seed: u64) -> BTreeMap<String, String> {
     {
         let neediest = best.catches.iter().min_by_key(|&&flaw| (choice.caught[flaw], Reverse(worth[flaw])));
         let family = neediest.map_or("plain", |&flaw| flaws[flaw].0);
-choice.take(&best.traits.first().map_or(family.into(), |first| format!("{family}-{first}")), best);
+        choice.take(&best.traits.first().map_or(family.into(), |first| format!("{family}-{first}")), best);
     }
 
     let missed: Vec<_> = flaws

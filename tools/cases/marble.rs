@@ -305,7 +305,11 @@ impl Model for Question {
 
     fn traits(&self, board: &Board) -> Vec<String> {
         let (fewest, sides) = (board.fewest(), (board.rows, board.columns));
-        let answer = if fewest < 0 { "no-way".into() } else { if fewest > 11 { "needs-many".into() } else { format!("needs-{fewest:02}") } };
+        let answer = if fewest < 0 {
+            "no-way".into()
+        } else {
+            if fewest > 11 { "needs-many".into() } else { format!("needs-{fewest:02}") }
+        };
         let is_edge = matches!(sides, (3, 5) | (5, 3) | (4, 4) | (3, 10) | (10, 3) | (10, 10));
         let shape = is_edge
             .then(|| format!("board-{}x{}{}", sides.0, sides.1, if fewest < 0 { "-no-way" } else { "" }));

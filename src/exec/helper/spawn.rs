@@ -130,8 +130,16 @@ mod confined {
         let env = start.env.iter().map(|(name, value)| CString::new(format!("{name}={value}")));
         let env = env.collect::<Result<Vec<_>, _>>()?;
         let pointers = |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([ptr::null()]).collect();
-        let mut plan =
-            Plan { argv: pointers(&argv), env: pointers(&env), streams, rlimits, ruleset, reads_own_map: start.reads_own_map, key, fault: None };
+        let mut plan = Plan {
+            argv: pointers(&argv),
+            env: pointers(&env),
+            streams,
+            rlimits,
+            ruleset,
+            reads_own_map: start.reads_own_map,
+            key,
+            fault: None,
+        };
         let mut stack = [MaybeUninit::<u128>::uninit(); 4096];
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: CLONE_VFORK suspends this thread until the child has called `exec` or ended, so
@@ -162,7 +170,9 @@ mod confined {
         check(unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, plan.key) })?;
         prepare(plan.streams, plan.rlimits)?;
         if let Some(ruleset) = &plan.ruleset {
- if plan.reads_own_map { crate::exec::sandbox::files::grant_own_map(ruleset); }
+            if plan.reads_own_map {
+                crate::exec::sandbox::files::grant_own_map(ruleset);
+            }
             // SAFETY: the call takes only integers.
             check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })?;
         }

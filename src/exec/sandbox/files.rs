@@ -58,7 +58,11 @@ pub fn ruleset(command: &Command, scratch: &Path, secrets: &[PathBuf]) -> Result
             .iter()
             .any(|name| path.file_name().is_some_and(|own| own.to_string_lossy().starts_with(name)))
     });
-    let roots = SYSTEM.iter().map(PathBuf::from).chain(settings).chain(command.reads.iter().filter(|path| !path.starts_with("/proc/self")).cloned());
+    let roots = SYSTEM
+        .iter()
+        .map(PathBuf::from)
+        .chain(settings)
+        .chain(command.reads.iter().filter(|path| !path.starts_with("/proc/self")).cloned());
     let mut readable = Vec::new();
     for root in roots.filter_map(|root| root.canonicalize().ok()) {
         grant_around(&root, secrets, &mut readable);

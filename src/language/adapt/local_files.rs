@@ -45,7 +45,8 @@ pub fn redirect(draft: &mut Draft, provided: &[SourceFile]) {
                     "output",
                 )
             } else {
-                let is_input = pattern!(r"(?i)input|stdin|\Ain\d*\.txt\z").is_match(base);
+                let is_input = pattern!(r"(?i)input|stdin|\Ain[0-9]*\.txt\z").is_match(base)
+                    || (is_near && pattern!(r"(?i)\.inp?\z").is_match(base));
                 (
                     (opening.is_standard || is_input || (is_text && !reads_stdin)).then_some("/dev/stdin"),
                     "input",
