@@ -15,7 +15,7 @@ use std::{
 };
 
 use serde::{Serialize, de::DeserializeOwned};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::{digest::Digest, units::Bytes};
 
@@ -74,7 +74,10 @@ impl Cache {
         self.grown.store(true, Ordering::Relaxed);
         let draft = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(&self.store)?;
         let files = draft.path().join("files");
-        for entry in WalkDir::new(folder) {
+        // What is hidden is a compiler's own cache.
+        let is_shown =
+            |entry: &DirEntry| entry.depth() != 1 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        for entry in WalkDir::new(folder).into_iter().filter_entry(is_shown) {
             let entry = entry?;
             let copy = files.join(entry.path().strip_prefix(folder).map_err(io::Error::other)?);
             if entry.file_type().is_dir() {

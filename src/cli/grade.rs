@@ -12,10 +12,10 @@ use crate::{
     cache,
     exec::interrupt,
     judge::{Plan, Ready},
-    problem::{Problem, is_problem},
+    problem::{Problem, has_settings},
     report::{
         console::{self, Stream},
-        saved, terminal,
+        saved, table, terminal,
     },
     results::{FORMAT_VERSION, Results, Verdict},
     submission::{self, Found, Layout, Roster, Search},
@@ -64,7 +64,7 @@ pub struct Args {
 pub fn run(args: &Args, options: &Options) -> Result<Status> {
     let (reports, mut setup) = (args.flags.reports(options)?, options.set_up()?);
     let path = Some(args.path.join("submissions"))
-        .filter(|inner| inner.is_dir() && is_problem(&args.path))
+        .filter(|inner| inner.is_dir() && has_settings(&args.path))
         .unwrap_or(args.path.clone());
     let found = find(args, &path, &mut setup)?;
     found.warnings.iter().for_each(|warning| console::warn(warning));
@@ -133,10 +133,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Status> {
 
 fn find(args: &Args, path: &Path, setup: &mut Setup) -> Result<Found> {
     // A problem's own `submissions/` are solutions to it.
-    let holder = Some(path.join("..")).filter(|holder| {
-        path.ends_with("submissions")
-            && ["problem.toml", "problem.yaml"].iter().any(|file| holder.join(file).exists())
-    });
+    let holder = Some(path.join("..")).filter(|holder| path.ends_with("submissions") && has_settings(holder));
     let problem = args.problem.clone().or(holder).map(|name| setup.catalog.find(&name)).transpose()?;
     let layout = match (&args.layout, &setup.config.layout) {
         (Some(given), _) => Some(Layout::new(given).context("--layout")?),
@@ -153,7 +150,7 @@ fn find(args: &Args, path: &Path, setup: &mut Setup) -> Result<Found> {
         layout: layout.as_ref(),
         roster: args.roster.as_deref().map(Roster::read).transpose()?.as_ref(),
         languages: &setup.languages,
-        skip: setup.catalog.folders().chain(cache::location()).collect(),
+        cache: cache::location(),
     })?;
     for entry in setup.catalog.entries.iter().filter(|entry| entry.is_broken) {
         // Its aliases are unknown, so any file that matched nothing could be its.
@@ -223,11 +220,7 @@ fn list(found: &Found, stream: Stream, options: &Options) {
             .for_each(|(column, cell)| column.push(escape_line(cell)));
     }
     let table = (columns[0].len() > 1).then(|| {
-        format!(
-            "{}\n\n{}",
-            terminal::aligned(&columns.each_ref()),
-            count(found.submissions.len(), "submission")
-        )
+        format!("{}\n\n{}", table::aligned(&columns.each_ref()), count(found.submissions.len(), "submission"))
     });
     let ungraded =
         Some(terminal::ungraded(&found.ungraded, options.detail())).filter(|text| !text.is_empty());

@@ -10,8 +10,10 @@ use anyhow::{Context, Result, anyhow};
 
 use super::{
     Ready, Worker, crash,
+    excerpt::both_ends,
+    run::{open_plain, read_all, set_up},
     tools::tool_limits,
-    trial::{self, Check, Trial},
+    trial::{Check, Trial},
     verdict::{Allowed, Checked},
 };
 use crate::{
@@ -59,11 +61,7 @@ pub fn run(slot: &mut Slot, ready: &Ready, case: &Case, protocol: Protocol) -> R
         (None, Exit::Code(1 | 2)) => Checked::Wrong("the checker rejected the output".into()),
         _ => Checked::Broken(format!("the checker {}", ran.measurement.describe())),
     };
-    Ok(Check {
-        said: Some(trial::both_ends(&ran.errors)),
-        hung: has_hung(&ran.measurement),
-        ..outcome.into()
-    })
+    Ok(Check { said: Some(both_ends(&ran.errors)), hung: has_hung(&ran.measurement), ..outcome.into() })
 }
 
 /// Runs a submission against the interactor. Whichever ends first decides.
@@ -103,7 +101,7 @@ fn hold_dialogue(
     allowed: &Allowed,
     limits: Limits,
 ) -> Result<Dialogue> {
-    let command = trial::set_up(&mut worker.program, &ready.problem, program, case, allowed)?;
+    let command = set_up(&mut worker.program, &ready.problem, program, case, allowed)?;
     lay_out(&mut worker.checker, ready, case)?;
     let (interactor, mut own_limits) = invocation(&worker.checker, ready, case, Protocol::Interactive)?;
     own_limits.cpu += limits.cpu;
@@ -137,8 +135,7 @@ fn has_hung(run: &Measurement) -> bool {
 
 fn kattis_outcome(who: &str, ran: &Finished, folder: &Path, case: &Case) -> Check {
     let read = |name: &str| {
-        let bytes =
-            trial::read_all(&mut trial::open_plain(&folder.join(FEEDBACK).join(name))?.take(4096)).ok()?;
+        let bytes = read_all(&mut open_plain(&folder.join(FEEDBACK).join(name))?.take(4096)).ok()?;
         Some(String::from_utf8_lossy(&bytes).trim().to_owned())
     };
     let (score, share) = (read("score.txt"), read("score_multiplier.txt"));
@@ -156,7 +153,7 @@ fn kattis_outcome(who: &str, ran: &Finished, folder: &Path, case: &Case) -> Chec
     };
     let messages = ["teammessage.txt", "judgemessage.txt", "judgeerror.txt"].into_iter().filter_map(read);
     let said: Vec<String> =
-        messages.chain([trial::both_ends(&ran.errors)]).filter(|said| !said.is_empty()).collect();
+        messages.chain([both_ends(&ran.errors)]).filter(|said| !said.is_empty()).collect();
     Check { said: Some(said.join("\n")), hung: has_hung(&ran.measurement), ..outcome.into() }
 }
 

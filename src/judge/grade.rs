@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Judge, Ready, Worker, lock,
+    outcome::Outcome,
     sheet::{self, Sheet},
-    trial::Outcome,
     verdict::Doubt,
 };
 use crate::{

@@ -3,9 +3,12 @@
 
 mod checker;
 mod crash;
+mod excerpt;
 mod grade;
+mod outcome;
 mod probe;
 mod ready;
+mod run;
 mod sheet;
 mod tools;
 mod trial;
@@ -17,10 +20,10 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 pub use self::{
+    excerpt::excerpt_of,
     grade::{Graded, Plan},
     ready::Ready,
     tools::Runnable,
-    trial::excerpt_of,
 };
 use crate::{
     cache::Cache,

@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use super::{Graded, Judge, Plan, Ready, trial::Outcome, verdict::Doubt};
+use super::{Graded, Judge, Plan, Ready, outcome::Outcome, verdict::Doubt};
 use crate::{
     digest::Digest,
     language::{Program, Unbuilt},

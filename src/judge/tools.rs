@@ -9,10 +9,15 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Judge, Worker, trial, verdict::Allowed};
+use super::{
+    Judge, Worker,
+    excerpt::both_ends,
+    run::{execute, read_all},
+    verdict::Allowed,
+};
 use crate::{
     digest::Digest,
-    exec::{Command, Exit, Finished, Limits, Role},
+    exec::{Command, Exit, Finished, Input, Limits, Role},
     language::{Adapting, Program, SourceFile, Unbuilt},
     problem::{Case, CaseFile, Problem, Tool},
     puzzle::{InputError, Puzzle},
@@ -104,8 +109,7 @@ impl Judge {
         let limits = Limits { cpu: time, wall: time, ..allowed.limits() };
         let kept = worker.checker.clean()?.join("answer");
         let keep = |printed: &mut dyn Read| Ok(io::copy(printed, &mut File::create(&kept)?)?);
-        let (run, size) =
-            trial::execute(&mut worker.program, problem, program, case, &allowed, limits, keep)?;
+        let (run, size) = execute(&mut worker.program, problem, program, case, &allowed, limits, keep)?;
         require_success(&run, program)
             .with_context(|| format!("{place}: the program that gives the answer failed"))?;
         let answer =
@@ -157,9 +161,9 @@ impl Judge {
         let mut command = Command { role: Role::Family, ..program.command(limits.memory) };
         command.argv.extend([seed.to_string(), size.to_string()]);
         SourceFile::write_all(&program.prepared.data, worker.checker.clean()?)?;
-        let input = crate::exec::Input::new(&worker.checker, io::empty())?;
+        let input = Input::new(&worker.checker, io::empty())?;
         let mut running = worker.checker.start(&command, limits, input)?;
-        let printed = trial::read_all(&mut running)?;
+        let printed = read_all(&mut running)?;
         require_success(&running.finish()?, program)
             .with_context(|| format!("the generator failed on seed {seed}, size {size}"))?;
         let mut input = crate::text::decode(&printed);
@@ -188,9 +192,8 @@ impl Judge {
         SourceFile::write_all(&case.settings.files, worker.checker.scratch())?;
         let run = worker.checker.run(&command, limits, case.input.open()?)?;
         let is_valid = run.measurement.met.is_none() && run.measurement.exit == Exit::Code(42);
-        let said = [&run.output, &run.errors]
-            .map(|stream| validator.with_own_names(&trial::both_ends(stream)))
-            .join("\n");
+        let said =
+            [&run.output, &run.errors].map(|stream| validator.with_own_names(&both_ends(stream))).join("\n");
         Ok((!is_valid).then(|| {
             format!("{name} {}, not 42\n{}", run.measurement.describe(), said.trim()).trim().to_owned()
         }))
@@ -198,7 +201,7 @@ impl Judge {
 }
 
 fn require_success(run: &Finished, program: &Program) -> Result<()> {
-    let said = program.with_own_names(&trial::both_ends(&run.errors));
+    let said = program.with_own_names(&both_ends(&run.errors));
     ensure!(run.measurement.succeeded(), "{}", format!("it {}\n{said}", run.measurement.describe()).trim());
     Ok(())
 }

@@ -2,17 +2,20 @@
 
 mod adapt;
 mod build;
+mod commands;
 mod driver;
 mod outline;
+mod program;
 mod source;
 mod table;
 mod toolchain;
 
 pub use self::{
     adapt::{Adapting, OUTPUT_FILE, Prepared},
-    build::{Builder, Program},
+    build::Builder,
     driver::encode_arguments,
     outline::Outline,
+    program::Program,
     source::{Source, SourceFile, stem_of},
     table::{Language, Languages},
 };

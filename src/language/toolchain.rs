@@ -1,7 +1,7 @@
 //! Finding a language's programs: where they really are, what they read, and which version they are.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     env, fs,
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
@@ -33,14 +33,13 @@ impl Toolchain {
         let commands = language.build.iter().chain([&language.run]);
         let first_words = commands.filter_map(|command| shlex::split(command)?.into_iter().next());
         let needed = first_words.filter(|word| !word.contains('{') && !word.starts_with("./"));
+        let needed: BTreeSet<String> = needed.chain(language.needs.iter().cloned()).collect();
+        let cure = language.install.as_deref().unwrap_or("install it");
         let mut programs = BTreeMap::new();
-        for name in needed.chain(language.needs.iter().cloned()) {
-            if !programs.contains_key(&name) {
-                let cure = language.install.as_deref().unwrap_or("install it");
-                let found =
-                    find_program(&name, language).ok_or(format!("{name} was not found on PATH; {cure}"))?;
-                programs.insert(name, found);
-            }
+        for name in needed {
+            let found =
+                find_program(&name, language).ok_or(format!("{name} was not found on PATH; {cure}"))?;
+            programs.insert(name, found);
         }
         programs.extend(
             language.wants.iter().filter_map(|name| Some((name.clone(), find_program(name, language)?))),

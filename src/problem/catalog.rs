@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, include_dir};
 
-use super::{Problem, examples::visible, kattis, native};
+use super::{Problem, examples::visible, kattis, native, pairing};
 use crate::{exec::Temp, text};
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
@@ -37,7 +37,7 @@ impl Catalog {
     /// `given` is the folder of problems, if the user named one.
     pub fn new(given: Option<&Path>) -> Result<Self> {
         let usual = ["problems", "."].map(Path::new);
-        let folder = given.unwrap_or(usual[usize::from(!usual[0].is_dir() && is_problem(usual[1]))]);
+        let folder = given.unwrap_or(usual[usize::from(!usual[0].is_dir() && has_settings(usual[1]))]);
         ensure!(given.is_none() || folder.is_dir(), "--problems {} is not a folder", folder.display());
         let mut catalog = Self { folder: folder.to_owned(), entries: Vec::new() };
         for bundled in BUNDLED.dirs() {
@@ -47,10 +47,10 @@ impl Catalog {
             catalog.entries.push(Entry { id, ..settings.and_then(glance).unwrap_or_default() });
         }
         let inside = visible(folder)?.into_iter().map(|(_, path)| path);
-        let own: Vec<PathBuf> = if is_problem(folder) {
+        let own: Vec<PathBuf> = if is_one_problem(folder) {
             vec![folder.to_owned()]
         } else {
-            inside.filter(|path| path.is_dir()).collect()
+            inside.filter(|path| path.is_dir() && (has_settings(path) || pairing::has_cases(path))).collect()
         };
         own.iter().rev().for_each(|folder| drop(catalog.add(folder)));
         Ok(catalog)
@@ -60,7 +60,7 @@ impl Catalog {
     pub fn find(&mut self, name: &Path) -> Result<Entry> {
         let text = text::file_name(name.as_os_str().as_encoded_bytes());
         match self.entries.iter().find(|entry| entry.id == text) {
-            Some(entry) if entry.folder.is_some() || !is_problem(name) => return Ok(entry.clone()),
+            Some(entry) if entry.folder.is_some() || !has_settings(name) => return Ok(entry.clone()),
             _ if name.is_dir() => return Ok(self.add(name)),
             _ => {}
         }
@@ -91,7 +91,7 @@ impl Catalog {
 
     /// The folders that hold the user's answers.
     pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
-        self.entries.iter().filter_map(|entry| entry.folder.clone()).chain([self.folder.clone()])
+        self.entries.iter().filter_map(|entry| entry.folder.clone())
     }
 
     /// Puts the problem in `folder` first, in place of any with its id.
@@ -137,11 +137,16 @@ impl Entry {
     }
 }
 
+/// Whether `folder` says that it is a problem.
+pub fn has_settings(folder: &Path) -> bool {
+    [native::SETTINGS, kattis::SETTINGS].iter().any(|file| folder.join(file).exists())
+}
+
 /// Whether `folder` is plainly one problem, and not a folder of them.
-pub fn is_problem(folder: &Path) -> bool {
-    let marks = [native::SETTINGS, kattis::SETTINGS, "data/sample", "data/secret"];
+fn is_one_problem(folder: &Path) -> bool {
     let is_input = |(name, _): &(String, PathBuf)| name.to_lowercase().ends_with(".in");
-    marks.iter().any(|mark| folder.join(mark).exists())
+    has_settings(folder)
+        || ["data/sample", "data/secret"].iter().any(|cases| folder.join(cases).is_dir())
         || visible(folder).is_ok_and(|entries| entries.iter().any(is_input))
 }
 

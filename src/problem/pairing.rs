@@ -101,6 +101,19 @@ pub fn find(root: &Path, skip: impl Fn(&str) -> bool) -> Result<Vec<Pair>> {
     Ok(inputs.iter().zip(found).map(pair).collect())
 }
 
+/// Whether anything under `root` is half of a case.
+pub fn has_cases(root: &Path) -> bool {
+    let mut files = WalkDir::new(root)
+        .follow_links(true)
+        .into_iter()
+        .flatten()
+        .filter(|entry| !entry.file_type().is_dir());
+    files.any(|file| {
+        Half::new(&file.path().strip_prefix(root).unwrap_or(file.path()).to_string_lossy(), PathBuf::new())
+            .is_some()
+    })
+}
+
 pub fn load(pairs: Vec<(Pair, Arc<Settings>)>, temp: &Temp) -> Result<Vec<Case>> {
     let case = |(pair, settings): (Pair, Arc<Settings>)| {
         let input = CaseFile::load(&pair.input, temp)?;

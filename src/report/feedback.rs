@@ -8,7 +8,7 @@ use super::{
     Detail,
     class::{Class, Row},
     console::plain,
-    terminal,
+    table, terminal,
 };
 use crate::{save::save, text::escape_line};
 
@@ -32,7 +32,7 @@ fn letter(class: &Class, row: &Row) -> String {
     let mut parts = vec![format!("Feedback for {}", escape_line(row.name))];
     for (problem, best) in class.results.problems.iter().zip(&row.marks) {
         let mark = best.map_or("nothing was handed in".into(), |best| {
-            terminal::mark(best) + if best.late { " (late)" } else { "" }
+            table::mark(best) + if best.late { " (late)" } else { "" }
         });
         parts.push(format!("== {} ({}): {mark}", escape_line(&problem.title), escape_line(&problem.id)));
         let own = row.submissions.iter().filter(|submission| submission.problem == problem.id);

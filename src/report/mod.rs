@@ -14,6 +14,7 @@ mod markdown;
 mod progress;
 mod reveal;
 pub mod saved;
+pub mod table;
 pub mod terminal;
 
 use std::{

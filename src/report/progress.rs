@@ -13,7 +13,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::{
     Detail,
     console::{self, Stream},
-    terminal,
+    table,
 };
 use crate::{event::Event, text, units::show_duration};
 
@@ -84,7 +84,7 @@ impl Progress {
                     let (who, what) =
                         (text::escape_line(&result.contestant), text::escape_line(&result.problem));
                     let left = if done < all { state.time_left() } else { "0 s left".into() };
-                    state.log(&format!("[{done}/{all}] {who} {what} {} ({left})", terminal::mark(result)));
+                    state.log(&format!("[{done}/{all}] {who} {what} {} ({left})", table::mark(result)));
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! From one person's files for one problem to submissions: each file with an entry point, with the
 //! files that it uses.
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, collections::HashSet};
 
 use super::tree::File;
 use crate::{
@@ -54,16 +54,17 @@ impl<'a> Gatherer<'a> {
                 all.push((*index, starts, self.source(*index, project, is_open)));
             }
         }
-        let uses = |user: usize, part: usize| {
-            all.iter().any(|(own, _, source)| {
-                *own == user && source.as_ref().is_ok_and(|(_, parts)| parts.contains(&part))
-            })
-        };
-        let is_part = |index: usize| {
-            all.iter().any(|(other, ..)| {
-                *other != index && uses(*other, index) && !(uses(index, *other) && index < *other)
-            })
-        };
+        let parts = all.iter().flat_map(|(user, _, source)| {
+            source.iter().flat_map(|(_, parts)| &parts[1..]).map(|&part| (*user, part))
+        });
+        let uses: HashSet<(usize, usize)> = parts.collect();
+        // Of two that use each other, the first is the program.
+        let used: HashSet<usize> = uses
+            .iter()
+            .filter(|&&(user, part)| user < part || !uses.contains(&(part, user)))
+            .map(|&(_, part)| part)
+            .collect();
+        let is_part = |index: usize| used.contains(&index);
         // Where nothing can start, it is graded all the same, so that the compiler says why.
         let any_starts = all.iter().any(|(_, starts, _)| *starts != Some(false));
         let is_submission = |&(index, starts, _): &(usize, Option<bool>, Gathered)| match starts {

@@ -50,8 +50,8 @@ pub struct Search<'a> {
     pub layout: Option<&'a Layout>,
     pub roster: Option<&'a Roster>,
     pub languages: &'a Languages,
-    /// Folders that hold no submissions, should they lie under `path`.
-    pub skip: Vec<PathBuf>,
+    /// Holds no submissions, should it lie under `path`.
+    pub cache: Option<PathBuf>,
 }
 
 pub struct Found {

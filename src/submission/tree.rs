@@ -68,7 +68,16 @@ pub fn read(search: &Search, names: &Names) -> Result<Tree> {
     })?;
     if about.is_dir() {
         fs::read_dir(root).with_context(|| format!("cannot read {}", root.display()))?;
-        found.walk(root, &search.skip);
+        let whole = root.canonicalize()?;
+        let within =
+            |folder: &PathBuf| Some(folder.canonicalize().ok()?.strip_prefix(&whole).ok()?.to_owned());
+        let problems: Vec<PathBuf> =
+            search.problems.iter().filter_map(|entry| within(entry.folder.as_ref()?)).collect();
+        for inner in problems.iter().filter(|inner| inner.parent().is_some()) {
+            found.refuse(text::file_name(inner.as_os_str().as_bytes()), "is a problem's own folder");
+        }
+        let skipped = problems.into_iter().chain(search.cache.as_ref().and_then(within));
+        found.walk(root, &skipped.map(|inner| root.join(inner)).collect::<Vec<_>>());
     } else if about.is_file() && archive::is_zip(&own_name) {
         archive::read_download(root, &mut found).with_context(|| root.display().to_string())?;
     } else if about.is_file() && found.is_source(&own_name) {
@@ -177,19 +186,15 @@ impl<'a> Collector<'a> {
         self.ungraded.push(Ungraded { path, reason: reason.into() });
     }
 
-    fn walk(&mut self, root: &Path, skip: &[PathBuf]) {
-        let whole = root.canonicalize().unwrap_or_default();
-        let skipped = skip
-            .iter()
-            .filter_map(|folder| Some(root.join(folder.canonicalize().ok()?.strip_prefix(&whole).ok()?)));
-        let skipped: Vec<PathBuf> = skipped.collect();
+    fn walk(&mut self, root: &Path, skipped: &[PathBuf]) {
         let name = |path: &Path| {
             let inner = &path.as_os_str().as_bytes()[root.as_os_str().len()..];
             text::file_name(inner.strip_prefix(b"/").unwrap_or(inner))
         };
         let is_wanted = |entry: &walkdir::DirEntry| {
-            !is_aside(entry.file_name().as_bytes())
-                && !(entry.file_type().is_dir() && skipped.iter().any(|folder| folder == entry.path()))
+            let is_skipped =
+                entry.file_type().is_dir() && skipped.iter().any(|folder| folder == entry.path());
+            !is_skipped && !is_aside(entry.file_name().as_bytes())
         };
         let mut budget = archive::Budget::WHOLE;
         for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_wanted) {

@@ -73,6 +73,7 @@ impl Helper {
         }
         family::adopt_orphans()?;
         let filter = features.confine(role)?;
+        family::shed_memory();
         Ok(Self { role, features, scratch, filter, signals })
     }
 

@@ -76,7 +76,7 @@ pub fn write(class: &Class, changes: Option<&Changes>, out: &mut dyn Write) -> R
         "totals": terminal::totals(results),
         "problems": results.problems.iter().map(problem).collect::<Value>(),
         "rows": rows,
-        "hardest": tallies(class.hardest_cases(8)),
+        "hardest": tallies(class.hardest_cases(5)),
         "mistakes": tallies(class.commonest_mistakes(5)),
         "lists": lists,
         "pool": pool.values,

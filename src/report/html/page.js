@@ -98,7 +98,7 @@ function drawExcerpts(excerpts) {
     const text = excerpts[name];
     if (!text) return null;
     const side = (/** @type {string} */ line) => (name === "diff" && { "-": "expected", "+": "got" }[line[0]]) || "";
-    const lines = text.split("\n").map((line) => make("span", { class: side(line) }, `${line}\n`));
+    const lines = text.split("\n").map((line) => make("span", { class: side(line) }, `${name === "diff" ? line.replace(/^./, "$& ") : line}\n`));
     const heading = make("h3", {}, name === "diff" ? "first difference (− answer, + output)" : name);
     return make("div", { class: index > 2 ? "wide" : "" }, heading, make("pre", { tabindex: 0 }, ...lines));
   });

@@ -24,6 +24,25 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(set_child_subreaper(Some(getpid()))?)
 }
 
+/// A program's peak memory starts from its parent's, so the helper gives back the code that it no
+/// longer runs, and has its peak forgotten.
+pub fn shed_memory() {
+    for line in fs::read_to_string("/proc/self/maps").unwrap_or_default().lines() {
+        if let [range, "r-xp", _, _, inode, ..] | [range, "r--p", "00000000", _, inode, ..] =
+            line.split(' ').collect::<Vec<_>>()[..]
+            && let [Ok(start), Ok(end)] =
+                range.split('-').map(|address| usize::from_str_radix(address, 16)).collect::<Vec<_>>()[..]
+            && inode != "0"
+        {
+            for advice in [libc::MADV_NOHUGEPAGE, libc::MADV_DONTNEED] {
+                // SAFETY: these are a file's pages and were never written, so they read the same again.
+                unsafe { libc::madvise(start as *mut libc::c_void, end - start, advice) };
+            }
+        }
+    }
+    let _ = fs::write("/proc/self/clear_refs", "5");
+}
+
 pub fn kill_orphans() {
     let me = getpid().as_raw_nonzero().get() as u64;
     for pid in everyone().filter(|&pid| stat(pid).first() == Some(&me)) {

@@ -23,6 +23,9 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
+/// Here a program starts with a peak of its own.
+pub fn shed_memory() {}
+
 pub fn kill_orphans() {
     std::thread::yield_now();
 }

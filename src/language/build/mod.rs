@@ -1,5 +1,7 @@
 //! Building a prepared source in the sandbox, once, and keeping the result.
 
+mod warm;
+
 use std::{
     collections::HashMap,
     fs, io,
@@ -11,12 +13,14 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{
-    Adapting, Language, Languages, Prepared, Source, SourceFile, Unbuilt, adapt, toolchain::Toolchain,
+    Adapting, Language, Languages, Prepared, Program, Source, SourceFile, Unbuilt, adapt,
+    commands::{command, expand, placeholders},
+    toolchain::Toolchain,
 };
 use crate::{
     cache::Cache,
     digest::Digest,
-    exec::{Command, Exit, Finished, Limit, Limits, Role, Slot, machine},
+    exec::{Exit, Finished, Limit, Limits, Role, Slot, machine},
     text,
     units::Bytes,
 };
@@ -29,6 +33,8 @@ const BUILD_LIMITS: Limits = Limits {
     output: Bytes::mib(16),
     scratch: Bytes::mib(512),
 };
+/// A static program starts in half the time. Before glibc 2.34, its threads need all of libpthread.
+const STATIC: [&str; 2] = ["-static", "-Wl,--whole-archive,-lpthread,--no-whole-archive"];
 /// A build that failed leaves only this file, with the compiler's message.
 const REJECTED: &str = "gavel-rejected";
 
@@ -50,17 +56,6 @@ struct Tools {
     /// Why even `hello` does not work.
     fault: OnceLock<Option<String>>,
     warm: OnceLock<PathBuf>,
-}
-
-/// Something that can be run.
-#[derive(Clone, Debug)]
-pub struct Program {
-    /// What it was built from, without the files' contents.
-    pub prepared: Arc<Prepared>,
-    /// Covers the source, the toolchain and the language's whole row.
-    pub key: Digest,
-    folder: PathBuf,
-    toolchain: Arc<Toolchain>,
 }
 
 impl Builder {
@@ -119,47 +114,6 @@ impl Builder {
         Err(Unbuilt::Fault(fault))
     }
 
-    /// The languages whose shared work would pay for itself over these builds. What is already in
-    /// the cache is taken up at once.
-    pub fn worth_warming<'a>(
-        &self,
-        builds: impl Iterator<Item = (&'a Source, Adapting<'a>)>,
-        jobs: usize,
-    ) -> Vec<Arc<Language>> {
-        let mut gains: HashMap<String, (Arc<Language>, usize)> = HashMap::new();
-        for (source, adapting) in builds {
-            if let Some(prepared) =
-                self.prepare(source, adapting).ok().and_then(|ways| ways.into_iter().next())
-                && prepared.gains_from_warming()
-                && self.key(&prepared).is_ok_and(|key| !self.caches().any(|cache| cache.has(key)))
-            {
-                gains.entry(prepared.language.id.clone()).or_insert((prepared.language, 0)).1 += 1;
-            }
-        }
-        let pays = |(language, builds): &(Arc<Language>, usize)| {
-            let found = self.warm_key(language).ok().and_then(|key| self.kept(key));
-            let is_warm = found.map(|folder| self.tools[&language.id].warm.set(folder)).is_some();
-            !is_warm && language.warm_up.as_ref().is_some_and(|warm_up| *builds >= warm_up.builds * jobs)
-        };
-        gains.into_values().filter(pays).map(|(language, _)| language).collect()
-    }
-
-    /// Does a language's shared work. Builds never wait for it, and lose only time if it fails.
-    pub fn warm(&self, slot: &mut Slot, language: &Language) -> Option<()> {
-        let (warm_up, key) = (language.warm_up.as_ref()?, self.warm_key(language).ok()?);
-        let files = warm_up
-            .files
-            .iter()
-            .map(|(name, text)| SourceFile { name: name.clone(), bytes: text.clone().into() });
-        SourceFile::write_all(&files.collect::<Vec<_>>(), slot.clean().ok()?).ok()?;
-        let own_flags = language.build.as_deref().and_then(shlex::split)?.into_iter().skip(1);
-        let own_flags: Vec<String> = own_flags.take_while(|word| !word.contains('{')).collect();
-        let words = expand(&warm_up.command, &[], &[("{flags}", &own_flags)]);
-        let command = command(language, &*self.toolchain(language).ok()?, words, &[], Role::Builder);
-        slot.run(&command, BUILD_LIMITS, io::empty()).ok().filter(|ran| ran.measurement.succeeded())?;
-        self.tools[&language.id].warm.set(self.keep(key, slot.scratch()).ok()?).ok()
-    }
-
     /// The language that `source` is in, or the one that stands in for it.
     pub fn language_of(&self, source: &Source) -> Option<&Arc<Language>> {
         let own = self.languages.of_source(source)?;
@@ -168,12 +122,12 @@ impl Builder {
         fallback.filter(|fallback| !is_there(&own) && is_there(fallback)).or(Some(own))
     }
 
-    pub fn kept(&self, key: Digest) -> Option<PathBuf> {
+    fn kept(&self, key: Digest) -> Option<PathBuf> {
         self.caches().find_map(|cache| cache.folder(key))
     }
 
     /// Keeps a copy of `folder` at least until the end of the run.
-    pub fn keep(&self, key: Digest, folder: &Path) -> Result<PathBuf> {
+    fn keep(&self, key: Digest, folder: &Path) -> Result<PathBuf> {
         let cached = self.cache.as_ref().and_then(|cache| cache.keep_folder(key, folder).ok());
         cached
             .map_or_else(|| self.spare.keep_folder(key, folder), Ok)
@@ -249,7 +203,8 @@ impl Builder {
         let scratch = slot.scratch().to_string_lossy().into_owned();
         let mut values = placeholders(prepared, &scratch, BUILD_LIMITS.memory);
         values.push(("{warm}", warm.map_or(".".into(), |folder| folder.to_string_lossy().into_owned())));
-        let link = if toolchain.links_statically(language) { vec!["-static".into()] } else { Vec::new() };
+        let link =
+            STATIC.iter().filter(|_| toolchain.links_statically(language)).map(|&flag| flag.into()).collect();
         let mut words = expand(build, &values, &[("{sources}", &prepared.sources), ("{static}", &link)]);
         words.extend(prepared.flags.iter().cloned());
         let mut command = command(language, toolchain, words, &values, Role::Builder);
@@ -275,67 +230,6 @@ impl Builder {
             }
         }
     }
-}
-
-impl Program {
-    pub fn language(&self) -> &Arc<Language> {
-        &self.prepared.language
-    }
-
-    /// How to run it with a heap of `memory`.
-    pub fn command(&self, memory: Bytes) -> Command {
-        let language = self.language();
-        let values = placeholders(&self.prepared, &self.folder.to_string_lossy(), memory);
-        let role = if language.children { Role::Family } else { Role::Single };
-        let mut command =
-            command(language, &self.toolchain, expand(&language.run, &values, &[]), &values, role);
-        command.reads.push(self.folder.clone());
-        command.returns = self.prepared.returns;
-        command
-    }
-
-    /// What it printed, naming files as their author knows them.
-    pub fn with_own_names(&self, printed: &str) -> String {
-        self.prepared.with_own_names(&printed.replace(&format!("{}/", self.folder.display()), ""))
-    }
-}
-
-fn placeholders(prepared: &Prepared, folder: &str, memory: Bytes) -> Vec<(&'static str, String)> {
-    // The least heap that a JVM starts with, and the largest stack that it takes.
-    let (heap, stack) = (memory.as_mib().max(8), memory.as_mib().clamp(1, 1024));
-    vec![
-        ("{memory_mib}", heap.to_string()),
-        ("{stack_mib}", stack.to_string()),
-        ("{stack_kib}", (stack * 1024).to_string()),
-        ("{dir}", folder.to_owned()),
-        ("{entry}", prepared.entry.clone()),
-        ("{main}", prepared.main.clone()),
-    ]
-}
-
-/// Splits first and fills in after, so that no name can become two words.
-fn expand(template: &str, values: &[(&str, String)], lists: &[(&str, &Vec<String>)]) -> Vec<String> {
-    let words = shlex::split(template).unwrap_or_default().into_iter();
-    let list = |word: &str| lists.iter().find(|(name, _)| *name == word).map(|(_, list)| list.to_vec());
-    words.flat_map(|word| list(&word).unwrap_or_else(|| vec![fill(&word, values)])).collect()
-}
-
-fn fill(template: &str, values: &[(&str, String)]) -> String {
-    let used = values.iter().filter(|(name, _)| template.contains(name));
-    used.fold(template.to_owned(), |text, (name, value)| text.replace(name, value))
-}
-
-fn command(
-    language: &Language,
-    toolchain: &Toolchain,
-    words: Vec<String>,
-    values: &[(&str, String)],
-    role: Role,
-) -> Command {
-    let mut env: Vec<_> =
-        language.env.iter().map(|(name, value)| (name.clone(), fill(value, values))).collect();
-    env.push(("PATH".into(), toolchain.path.clone()));
-    Command { argv: toolchain.resolve(words), env, reads: toolchain.reads.clone(), role, returns: false }
 }
 
 fn log(ran: &Finished) -> String {

@@ -1,0 +1,45 @@
+//! From a command in the language table to one that can be run.
+
+use super::{Language, Prepared, toolchain::Toolchain};
+use crate::{
+    exec::{Command, Role},
+    units::Bytes,
+};
+
+pub fn placeholders(prepared: &Prepared, folder: &str, memory: Bytes) -> Vec<(&'static str, String)> {
+    // The least heap that a JVM starts with, and the largest stack that it takes.
+    let (heap, stack) = (memory.as_mib().max(8), memory.as_mib().clamp(1, 1024));
+    vec![
+        ("{memory_mib}", heap.to_string()),
+        ("{stack_mib}", stack.to_string()),
+        ("{stack_kib}", (stack * 1024).to_string()),
+        ("{dir}", folder.to_owned()),
+        ("{entry}", prepared.entry.clone()),
+        ("{main}", prepared.main.clone()),
+    ]
+}
+
+/// Splits first and fills in after, so that no name can become two words.
+pub fn expand(template: &str, values: &[(&str, String)], lists: &[(&str, &Vec<String>)]) -> Vec<String> {
+    let words = shlex::split(template).unwrap_or_default().into_iter();
+    let list = |word: &str| lists.iter().find(|(name, _)| *name == word).map(|(_, list)| list.to_vec());
+    words.flat_map(|word| list(&word).unwrap_or_else(|| vec![fill(&word, values)])).collect()
+}
+
+fn fill(template: &str, values: &[(&str, String)]) -> String {
+    let used = values.iter().filter(|(name, _)| template.contains(name));
+    used.fold(template.to_owned(), |text, (name, value)| text.replace(name, value))
+}
+
+pub fn command(
+    language: &Language,
+    toolchain: &Toolchain,
+    words: Vec<String>,
+    values: &[(&str, String)],
+    role: Role,
+) -> Command {
+    let mut env: Vec<_> =
+        language.env.iter().map(|(name, value)| (name.clone(), fill(value, values))).collect();
+    env.push(("PATH".into(), toolchain.path.clone()));
+    Command { argv: toolchain.resolve(words), env, reads: toolchain.reads.clone(), role, returns: false }
+}
