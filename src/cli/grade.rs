@@ -164,11 +164,8 @@ fn find(args: &Args, path: &Path, setup: &mut Setup) -> Result<Found> {
         found.contestants.retain(|contestant| wanted.is_match(&contestant.name));
         found.submissions.retain(|submission| wanted.is_match(&submission.contestant));
         found.ungraded.retain(|file| wanted.is_match(&file.path));
-        if found.submissions.is_empty() {
-            bail!(
-                "--contestant {} matches nobody with a submission; --list shows the names",
-                args.contestant.join(" ")
-            );
+        if found.contestants.is_empty() {
+            bail!("--contestant {} matches nobody; --list shows the names", args.contestant.join(" "));
         }
     }
     Ok(found)
@@ -216,7 +213,7 @@ fn list(found: &Found, stream: Stream, options: &Options) {
     }) {
         columns
             .iter_mut()
-            .zip([&*absent.name, "-", "nothing was handed in"])
+            .zip([&*absent.name, "-", "nothing to grade"])
             .for_each(|(column, cell)| column.push(escape_line(cell)));
     }
     let table = (columns[0].len() > 1).then(|| {

@@ -20,6 +20,8 @@ pub struct Outline {
     words: HashSet<String>,
     /// The stems of the files and the modules that it takes in.
     imports: HashSet<String>,
+    /// What it takes out of those, which may be modules of a package.
+    members: HashSet<String>,
 }
 
 impl Outline {
@@ -30,7 +32,9 @@ impl Outline {
         };
         let definition = match language.syntax.as_str() {
             "c" | "cpp" => {
-                pattern!(r"(?m)^([ \t]*)[A-Za-z_][^;=(){}\n]*?[ *&:]([A-Za-z_0-9]+)\s*\([^;{}]*\)[a-z\s]*\{")
+                pattern!(
+                    r"(?m)^([ \t]*)[A-Za-z_][^;=(){}\n]*?[ *&:\n]([A-Za-z_0-9]+)\s*\([^;{}]*\)[a-z\s]*\{"
+                )
             }
             _ => pattern!(
                 r"(?m)^([ \t]*)(?:[a-z]+ +)*(?:class|interface|enum|record|struct|object|type|fun|func)\s+(?:<[^>]*>\s*)?([^\s(){}<:;\[]+)"
@@ -40,9 +44,24 @@ impl Outline {
             definition.captures_iter(&code.bare).filter(|found| &found[2] != "main").collect();
         // C# indents whole files inside a namespace.
         let margin = definitions.iter().map(|found| found[1].len()).min();
-        let importing = pattern!(r"(?m)^\s*(?:import|from|(?:pub\s+)?mod)\s.*|require[a-z_]*[\s(].*")
-            .find_iter(&code.bare);
-        let imported = importing.flat_map(|line| words(&code.text[line.range()]));
+        let lines = pattern!(
+            r"(?m)(?:^[ \t]*from\s+([\w.]*\w)\s+import|^[ \t]*(?:from[ .]+)?import|^[ \t]*(?:pub\s+)?mod|require[a-z_]*)[ \t(].*"
+        );
+        let (mut imports, mut members) = (HashSet::new(), HashSet::new());
+        for line in lines.captures_iter(&code.bare) {
+            let whole = line.get_match();
+            match line.get(1) {
+                Some(module) => {
+                    imports.extend(words(module.as_str()));
+                    members.extend(words(whole.as_str()));
+                }
+                None if language.syntax == "python" || language.syntax == "rust" => {
+                    imports.extend(words(whole.as_str()))
+                }
+                None => imports.extend(code.literals(whole.range()).map(|path| stem_of(path).to_owned())),
+            }
+        }
+        imports.extend(c::included(&code).map(|(_, name)| stem_of(name).to_lowercase()));
         Self {
             has_entry_point: language.entry_point.as_ref().map(|pattern| code.has(&pattern.0)),
             syntax: language.syntax.clone(),
@@ -54,7 +73,8 @@ impl Outline {
                 .collect(),
             defined: definitions.iter().map(|found| found[2].to_owned()).collect(),
             words: words(&code.bare).into_iter().collect(),
-            imports: imported.chain(c::included(&code).map(|(_, name)| stem_of(name).to_owned())).collect(),
+            imports,
+            members,
         }
     }
 
@@ -64,13 +84,16 @@ impl Outline {
 
     /// Whether it takes in, by name, the file at `path` from its own folder.
     pub fn imports(&self, path: &str) -> bool {
-        let package =
-            path.rsplit('/').nth(1).filter(|_| matches!(stem_of(path), "__init__" | "mod" | "index"));
-        let is_named = |stem: &str| {
-            self.imports.contains(stem) || stem.split(['-', '.']).all(|part| self.imports.contains(part))
-        };
-        !matches!(&*self.syntax, "java" | "kotlin" | "swift" | "go")
-            && is_named(package.unwrap_or(stem_of(path)))
+        let (stem, folder) = (stem_of(path), path.rsplit('/').nth(1).unwrap_or_default());
+        match &*self.syntax {
+            "java" | "kotlin" | "swift" | "go" => false,
+            "c" | "cpp" => self.imports.contains(&stem.to_lowercase()),
+            _ => {
+                let is_of_package =
+                    matches!(stem, "__init__" | "mod" | "index") || self.members.contains(stem);
+                self.imports.contains(stem) || (is_of_package && self.imports.contains(folder))
+            }
+        }
     }
 
     /// Whether its language finds other files by what they define.

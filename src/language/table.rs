@@ -49,6 +49,9 @@ pub struct Language {
     /// Folders that the toolchain reads, beyond the system's and its own.
     #[serde(default)]
     pub read: Vec<PathBuf>,
+    /// Those that only its compiler reads.
+    #[serde(default)]
+    pub build_read: Vec<PathBuf>,
     /// Whether programs may start other processes.
     #[serde(default)]
     pub children: bool,

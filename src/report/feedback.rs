@@ -31,7 +31,7 @@ pub fn write(class: &Class, folder: &Path) -> Result<()> {
 fn letter(class: &Class, row: &Row) -> String {
     let mut parts = vec![format!("Feedback for {}", escape_line(row.name))];
     for (problem, best) in class.results.problems.iter().zip(&row.marks) {
-        let mark = best.map_or("nothing was handed in".into(), |best| {
+        let mark = best.map_or("no source file was found".into(), |best| {
             table::mark(best) + if best.late { " (late)" } else { "" }
         });
         parts.push(format!("== {} ({}): {mark}", escape_line(&problem.title), escape_line(&problem.id)));

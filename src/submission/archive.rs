@@ -9,7 +9,10 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
-use super::tree::{self, Collector, Content, LARGEST_SOURCE};
+use super::{
+    naming::{Named, Names},
+    tree::{self, Collector, Content, LARGEST_SOURCE},
+};
 use crate::{language::stem_of, text, units::Bytes};
 
 /// How many archives may lie one inside another.
@@ -34,23 +37,36 @@ pub fn is_zip(name: &str) -> bool {
 }
 
 /// The archive that the user named. Its faults are the user's to mend.
-pub fn read_download(path: &Path, found: &mut Collector) -> Result<()> {
+pub fn read_download(path: &Path, names: &Names, found: &mut Collector) -> Result<()> {
     let mut budget = Budget::WHOLE;
     unpack(BufReader::new(File::open(path)?), "", 1, &mut budget, Budget::WHOLE, found)?;
-    // Zipping a folder puts that folder at the top.
-    for wrapper in [stem_of(&text::file_name(path.as_os_str().as_encoded_bytes())), "submissions"]
-        .map(|name| format!("{name}/"))
-    {
+    let own_name = text::file_name(path.as_os_str().as_encoded_bytes());
+    if let Some(length) = wrapper(found, stem_of(&own_name), names) {
         let sources = found.sources.iter_mut().map(|(path, _)| path);
-        let mut paths: Vec<&mut String> = sources
-            .chain(&mut found.others)
-            .chain(found.ungraded.iter_mut().map(|file| &mut file.path))
-            .collect();
-        if paths.iter().all(|path| path.starts_with(&wrapper)) {
-            paths.iter_mut().for_each(|path| path.replace_range(..wrapper.len(), ""));
+        for path in
+            sources.chain(&mut found.others).chain(found.ungraded.iter_mut().map(|file| &mut file.path))
+        {
+            path.replace_range(..length, "");
         }
     }
     Ok(())
+}
+
+/// Zipping a folder puts that folder at the top. This is the length of its name and slash, unless it
+/// is a problem's folder, or plainly one person's.
+fn wrapper(found: &Collector, archive: &str, names: &Names) -> Option<usize> {
+    let sources = found.sources.iter().map(|(path, _)| path);
+    let mut all = sources.clone().chain(&found.others).chain(found.ungraded.iter().map(|file| &file.path));
+    let top = all.next()?.split_inclusive('/').next().filter(|top| top.ends_with('/'))?;
+    let is_person =
+        |inner: &str| inner.ends_with('/') && names.in_path(inner) == Named::None && inner != "src/";
+    let holds_people = sources.filter_map(|path| path.split_inclusive('/').nth(1)).all(is_person)
+        && !top.contains("_assignsubmission_");
+    let is_own = [archive, "submissions"].contains(&top.trim_end_matches('/'))
+        || top.ends_with("-main/")
+        || top.ends_with("-master/");
+    (all.all(|path| path.starts_with(top)) && (is_own || holds_people) && names.in_path(top) == Named::None)
+        .then_some(top.len())
 }
 
 /// An archive among the submissions. A bad one is left out whole, and stops nobody else.

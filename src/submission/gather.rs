@@ -21,12 +21,22 @@ pub struct Gatherer<'a> {
     /// In the order of their names.
     files: &'a [File],
     languages: &'a Languages,
+    /// Whether each has a number in its name, as a solution to some problem would.
+    is_numbered: Vec<bool>,
     outlines: Vec<OnceCell<Option<Box<Outline>>>>,
 }
 
 impl<'a> Gatherer<'a> {
     pub fn new(files: &'a [File], languages: &'a Languages) -> Self {
-        Self { files, languages, outlines: files.iter().map(|_| OnceCell::new()).collect() }
+        let is_numbered = |file: &File| {
+            stem_of(&file.name).as_bytes().windows(4).any(|run| run.iter().all(u8::is_ascii_digit))
+        };
+        Self {
+            files,
+            languages,
+            is_numbered: files.iter().map(is_numbered).collect(),
+            outlines: files.iter().map(|_| OnceCell::new()).collect(),
+        }
     }
 
     /// `members` are files and the folders of their projects. `function` is the name that stands for
@@ -37,26 +47,23 @@ impl<'a> Gatherer<'a> {
         function: Option<&str>,
         is_open: Filter,
     ) -> Vec<(usize, Gathered)> {
-        let is_support = |name: &str| {
-            pattern!(
-                r"(?:\A|/)(?:__init__\.py|conftest\.py|[^/]*_test\.go|[^/]*\.test\.js|stdafx\.cpp|pch\.cpp)\z"
-            )
-            .is_match(name)
-        };
+        let support = pattern!(
+            r"(?:\A|/)(?:(?:__init__|conftest|setup|test_[^/]*)\.py|[^/]*[_.]test\.(?:go|py|js)|(?:stdafx|pch)\.cpp)\z"
+        );
         let mut all = Vec::new();
         for (index, project) in members {
             let name = &self.files[*index].name;
-            if let Some(language) = self.languages.of(name).filter(|_| !is_support(name)) {
-                let outline = self.outline(*index, language);
-                let starts = outline.and_then(|outline| {
-                    function.map(|name| outline.mentions(name)).or(outline.has_entry_point)
-                });
-                all.push((*index, starts, self.source(*index, project, is_open)));
-            }
+            let Some(language) = self.languages.of(name) else { continue };
+            let starts = self.outline(*index, language).and_then(|outline| match function {
+                _ if support.is_match(name) => Some(false),
+                Some(name) => Some(outline.mentions(name)),
+                None => outline.has_entry_point.or(outline.mentions("__name__").then_some(true)),
+            });
+            all.push((*index, starts, self.source(*index, project, is_open)));
         }
-        let parts = all.iter().flat_map(|(user, _, source)| {
-            source.iter().flat_map(|(_, parts)| &parts[1..]).map(|&part| (*user, part))
-        });
+        let parts = all.iter().filter(|(user, ..)| !support.is_match(&self.files[*user].name)).flat_map(
+            |(user, _, source)| source.iter().flat_map(|(_, parts)| &parts[1..]).map(|&part| (*user, part)),
+        );
         let uses: HashSet<(usize, usize)> = parts.collect();
         // Of two that use each other, the first is the program.
         let used: HashSet<usize> = uses
@@ -68,7 +75,7 @@ impl<'a> Gatherer<'a> {
         // Where nothing can start, it is graded all the same, so that the compiler says why.
         let any_starts = all.iter().any(|(_, starts, _)| *starts != Some(false));
         let is_submission = |&(index, starts, _): &(usize, Option<bool>, Gathered)| match starts {
-            Some(true) => function.is_none() || !is_part(index),
+            Some(true) => true,
             Some(false) => !any_starts && !is_part(index),
             None => !is_part(index),
         };
@@ -92,7 +99,7 @@ impl<'a> Gatherer<'a> {
                 let imported = candidates.iter().filter(|&&other| outline.imports(&self.files[other].name));
                 let linkable = candidates
                     .iter()
-                    .filter(|&&other| outline.links() && self.may_link(other, language))
+                    .filter(|&&other| outline.links() && self.may_link(main, other, language))
                     .take(MOST_CANDIDATES);
                 let linked = linkable
                     .filter(|&&other| self.outline(other, language).is_some_and(|other| outline.uses(other)));
@@ -124,12 +131,22 @@ impl<'a> Gatherer<'a> {
 
     /// The files of `language` in `project`, those beside `main` first.
     fn candidates(&self, main: usize, project: &str, language: &Language) -> Vec<usize> {
-        let start = self.files.partition_point(|file| *file.name < *project);
-        let inside =
-            (start..self.files.len()).take_while(|&index| self.files[index].name.starts_with(project));
+        let span = |folder: &str| {
+            let start = self.files.partition_point(|file| *file.name < *folder);
+            start..start + self.files[start..].partition_point(|file| file.name.starts_with(folder))
+        };
+        // A large folder is a collection of programs, not a project.
+        let inside = Some(span(project))
+            .filter(|all| all.len() <= MOST_CANDIDATES)
+            .unwrap_or_else(|| span(self.files[main].folder()));
         let is_kin = |name: &str| language.is_source(name) || language.is_header(name);
-        let mut found: Vec<usize> =
-            inside.filter(|&index| index != main && is_kin(&self.files[index].name)).collect();
+        let is_crowd = inside.len() > MOST_CANDIDATES;
+        let mut found: Vec<usize> = inside
+            .filter(|&index| {
+                index != main && !(is_crowd && self.is_numbered[index]) && is_kin(&self.files[index].name)
+            })
+            .take(10 * MOST_CANDIDATES)
+            .collect();
         found.sort_by_key(|&index| self.files[index].folder() != self.files[main].folder());
         found
     }
@@ -141,12 +158,12 @@ impl<'a> Gatherer<'a> {
         is_near && self.outline(other, language).is_some_and(|outline| outline.has_entry_point != Some(true))
     }
 
-    /// A file with a problem's number in its name is a solution, not a library.
-    fn may_link(&self, index: usize, language: &Language) -> bool {
+    /// Beside a numbered solution, another numbered file is no library.
+    fn may_link(&self, main: usize, index: usize, language: &Language) -> bool {
         let name = &self.files[index].name;
         language.is_source(name)
             && !name.ends_with("_test.go")
-            && !pattern!("[0-9]{4}").is_match(stem_of(name))
+            && !(self.is_numbered[main] && self.is_numbered[index])
     }
 
     fn clashes(&self, a: usize, b: usize, language: &Language) -> bool {

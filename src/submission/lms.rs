@@ -38,6 +38,7 @@ impl<'a> Reader<'a> {
 
     /// Who handed in the file at `path`, and its name under a folder that stands for their upload.
     pub fn read(&self, path: &str) -> Option<(Upload, String)> {
+        path.contains('_').then_some(())?;
         let mut start = 0;
         for (depth, part) in path.split('/').enumerate().take(3) {
             let (before, after) = (&path[..start], &path[start + part.len()..]);
@@ -45,7 +46,7 @@ impl<'a> Reader<'a> {
                 && part.contains('.');
             let found = moodle(part)
                 .or_else(|| self.blackboard(part))
-                .or_else(|| self.canvas(part).filter(|_| is_flat));
+                .or_else(|| is_flat.then(|| self.canvas(part))?);
             if let Some((upload, folder, own)) = found {
                 let folder = format!("{before}{folder}/");
                 let name = format!("{folder}{}", format!("{own}{after}").trim_start_matches('/'));
@@ -77,7 +78,7 @@ impl<'a> Reader<'a> {
         }
         // A file that is handed in again becomes `Main-1.java`.
         let again = pattern!(r"-[0-9]{1,2}(\.[^.]+)\z").replace(own, "$1");
-        let own = if self.names.is_id(crate::language::stem_of(own)) { own } else { &again };
+        let own = if names_problem(own) { own } else { &again };
         let upload = Upload {
             name: found["name"].into(),
             id: found["id"].into(),

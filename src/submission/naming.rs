@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{language::stem_of, problem::Entry};
+use crate::{language::stem_of, problem::Entry, text::pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Named {
@@ -52,11 +52,28 @@ impl Names {
         self.known.get(&Pieces::of(name).letters).is_some_and(|(_, is_title)| !is_title)
     }
 
+    /// Whether `name` holds a problem's names and nothing of note besides.
+    pub fn is_only_problem(&self, name: &str) -> bool {
+        let pieces = Pieces::of(name);
+        let named: usize = self.matches(&pieces).iter().map(|found| found.length).sum();
+        let site = pattern!(r"\A(baekjoon|boj|bj|b|programmers|pms|백준|프로그래머스)")
+            .find(&pieces.letters)
+            .map_or(0, |site| site.len());
+        named > 0 && named + site >= pieces.letters.trim_end_matches('번').len()
+    }
+
     /// A path that ends in `/` has no extension to be left out.
     pub fn in_path(&self, path: &str) -> Named {
         // The length of the title, and what it names.
         let mut by_title = (0, Named::None);
         for (depth, part) in path.rsplit('/').enumerate() {
+            if depth > 0
+                && part.starts_with(|c: char| c.is_ascii_digit())
+                && pattern!(r"\A[0-9]{3,} ?[-~] ?[0-9]{4,}\z").is_match(part)
+            {
+                // A folder for a range of numbers.
+                continue;
+            }
             let matches = self.matches(&Pieces::of(if depth == 0 { stem_of(part) } else { part }));
             let mut ids = matches.iter().filter(|found| !found.is_title).map(|found| found.problem);
             if let Some(first) = ids.next() {
@@ -124,9 +141,11 @@ impl Pieces {
         let ((start, _), (end, is_set_apart)) = (self.cuts[from], self.cuts[to]);
         let (before, name, after) = (&self.letters[..start], &self.letters[start..end], &self.letters[end..]);
         let is_digit = |c: char| c.is_ascii_digit();
-        // `구슬 탈출 5` is not `구슬 탈출`, and `sum2` is not `sum`.
-        let is_sequel =
-            after.starts_with(is_digit) && !name.ends_with(is_digit) && (is_title || !is_set_apart);
+        // `구슬 탈출 5` is not `구슬 탈출`, and `sum2` is not `sum`; but a date may follow either.
+        let number =
+            self.cuts.get(to + 1).filter(|_| after.starts_with(is_digit)).map(|(next, _)| next - end);
+        let is_sequel = !name.ends_with(is_digit)
+            && number.is_some_and(|digits| !is_set_apart || (is_title && digits < 4));
         // `a` and `1` turn up everywhere, so they count only at the start.
         let is_stray = name.len() <= 2
             && !(is_set_apart && matches!(before, "" | "p" | "q" | "prob" | "problem" | "task" | "문제"));
@@ -160,6 +179,8 @@ mod tests {
             ("X/구슬_탈출_X.py", "boj13459"),
             ("X/TwoSum_v2.java", "two-sum"),
             ("X/problem_A.c", "a"),
+            ("X/구슬 탈출_0628.py", "boj13459"),
+            ("13000-13459/13023.cpp", ""),
             ("X/구슬 탈출 5.py", ""),
             ("X/구슬 탈출 21.py", ""),
             ("X/113460.py", ""),

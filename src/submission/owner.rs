@@ -17,6 +17,8 @@ use crate::{
 };
 
 const LOOKS_LIKE_DATES: &str = "the first folders look like dates or weeks, not people; name the people with --roster FILE, or say where they stand with --layout";
+const UNLISTED: &str =
+    "some files name nobody on the roster, so they are taken to be by their first folder; --list shows which";
 const LOOKS_LIKE_ONE: &str = "some files are in no person's folder, so they are taken to be by one contestant, named after the whole folder; if several people wrote them, use --roster FILE or --layout";
 
 pub struct Owners<'a> {
@@ -50,7 +52,9 @@ impl<'a> Owners<'a> {
         let is_main = |file: &File| {
             !file.name.contains('/') && matches!(&*stem_of(&file.name).to_lowercase(), "main" | "solution")
         };
-        let is_flat = search.problem.is_some() && !files.iter().any(is_main);
+        let is_flat = search.problem.is_some()
+            && !(files.iter().any(is_main)
+                && files.iter().filter(|file| !file.name.contains('/')).count() < 6);
         let mut owners = Self { search, names, ids: BTreeMap::new(), whole, is_flat };
         for person in search.roster.iter().flat_map(|roster| &roster.people) {
             owners.ids.entry(person.name.clone()).or_default().extend(person.id.clone());
@@ -118,7 +122,10 @@ impl<'a> Owners<'a> {
                 _ => by_folder(&self.whole, (!is_hub).then_some(LOOKS_LIKE_ONE)),
             }
         } else if !is_date.is_match(first) {
-            by_folder(first, None)
+            by_folder(
+                first,
+                self.search.roster.filter(|roster| roster.called(first).is_empty()).map(|_| UNLISTED),
+            )
         } else if self.search.roster.is_none() {
             by_folder(first, Some(LOOKS_LIKE_DATES))
         } else {
@@ -129,7 +136,10 @@ impl<'a> Owners<'a> {
     /// Whether the first folder is the problem's, and not that of a person called `hw1-kim`.
     fn is_problem(&self, first: &str, file: &File) -> bool {
         let is_named = matches!(self.names.in_path(&format!("{first}/")), Named::One(..));
-        is_named && (self.names.is_id(first) || first.contains(['.', ' ']) || stem_of(&file.name) == first)
+        is_named
+            && (self.names.is_only_problem(first)
+                || first.contains(['.', ' '])
+                || stem_of(&file.name) == first)
     }
 
     fn listed_sender(&self, upload: &Upload) -> Option<&'a Person> {

@@ -6,7 +6,11 @@ use anyhow::{Context, Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 
 use super::lms::Upload;
-use crate::{language::stem_of, results::Contestant, text};
+use crate::{
+    language::stem_of,
+    results::Contestant,
+    text::{self, pattern},
+};
 
 const NAME_COLUMNS: [&str; 7] =
     ["name", "full name", "student name", "student", "contestant", "이름", "성명"];
@@ -36,7 +40,10 @@ impl Roster {
         let text = if text.starts_with("sep=") { text.split_once('\n').unwrap_or_default().1 } else { &text };
         let mut people: Vec<Person> = Vec::new();
         for Contestant { name, id } in rows(text, is_table)? {
-            if !name.is_empty() && !people.iter().any(|person| person.name == name && person.id == id) {
+            // Canvas puts a row of its own in a gradebook.
+            if !matches!(&*name, "" | "Points Possible")
+                && !people.iter().any(|person| person.name == name && person.id == id)
+            {
                 let forms =
                     [Some(&name), id.as_ref()].into_iter().flatten().map(|form| words(form)).collect();
                 people.push(Person { name, id, forms });
@@ -105,12 +112,15 @@ impl Roster {
 }
 
 fn rows(text: &str, is_table: bool) -> Result<Vec<Contestant>> {
-    for separator in [b',', b';', b'\t'] {
+    // A title may stand above the headings.
+    let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).take(6);
+    for (start, separator) in starts.flat_map(|start| [b',', b';', b'\t'].map(|separator| (start, separator)))
+    {
         let mut table = csv::ReaderBuilder::new()
             .delimiter(separator)
             .flexible(true)
             .trim(csv::Trim::All)
-            .from_reader(text.as_bytes());
+            .from_reader(&text.as_bytes()[start..]);
         let header = table.headers()?.clone();
         let column = |known: &[&str]| {
             known.iter().find_map(|known| {
@@ -139,14 +149,18 @@ fn rows(text: &str, is_table: bool) -> Result<Vec<Contestant>> {
     Ok(names.map(|name| Contestant { name: name.trim_matches('"').to_owned(), id: None }).collect())
 }
 
-/// A word ends at a separator, and where a leading number does: `13460kim` is two, `kim2` is one.
+/// A short number belongs to the word before it, and a long one does not: `kim2` is one word, `kim13460` two.
 fn words(name: &str) -> Vec<String> {
     let name = name.nfkc().collect::<String>().to_lowercase();
-    let runs = name.split(|c: char| !c.is_alphanumeric());
-    let parts = runs.flat_map(|run| {
-        <[&str; 2]>::from(run.split_at(run.find(|c: char| !c.is_ascii_digit()).unwrap_or(0)))
+    let words = pattern!(r"([\p{L}\p{M}]+)([0-9]*)|[0-9]+").captures_iter(&name).flat_map(|found| {
+        match (found.get(1), found.get(2)) {
+            (Some(letters), Some(number)) if number.len() >= 4 => {
+                vec![letters.as_str().to_owned(), number.as_str().to_owned()]
+            }
+            _ => vec![found[0].to_owned()],
+        }
     });
-    parts.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    words.collect()
 }
 
 #[cfg(test)]
@@ -158,6 +172,7 @@ mod tests {
         for text in [
             "김민\nLee, Ann\n\n",
             "ID,Name\n1,김민\n2,\"Lee, Ann\"\n,\n",
+            "Class A\nid,name\n1,김민\n2,\"Lee, Ann\"",
             "sep=;\nname;x\n김민;1\nLee, Ann;2",
             "x\t이름\n\t김민\n\tLee, Ann",
         ] {
@@ -178,6 +193,7 @@ mod tests {
         assert_eq!(found("0628/블록_김민수.py"), "");
         assert_eq!(found("w/13460_Kim_Min.py"), "kim min");
         assert_eq!(found("lee/thanks_kim.py"), "lee");
+        assert_eq!(found("w/BOJ13460Lee.java") + &found("w/김민13460.py"), "lee김민");
         assert_eq!(found("kimchi/kim2.py"), "");
         assert_eq!(found("w/kim_lee.py"), "kim+lee");
     }

@@ -1,6 +1,7 @@
 //! The source files under a path, whether on disk or in archives.
 
 use std::{
+    collections::HashSet,
     fs,
     io::Read,
     os::unix::ffi::OsStrExt,
@@ -53,8 +54,9 @@ pub struct Tree {
 }
 
 /// Takes in paths, and sorts them by what they are.
-pub struct Collector<'a> {
-    languages: &'a Languages,
+pub struct Collector {
+    /// Of sources and headers, in lower case.
+    extensions: HashSet<String>,
     pub sources: Vec<(String, Content)>,
     pub others: Vec<String>,
     pub ungraded: Vec<Ungraded>,
@@ -79,7 +81,7 @@ pub fn read(search: &Search, names: &Names) -> Result<Tree> {
         let skipped = problems.into_iter().chain(search.cache.as_ref().and_then(within));
         found.walk(root, &skipped.map(|inner| root.join(inner)).collect::<Vec<_>>());
     } else if about.is_file() && archive::is_zip(&own_name) {
-        archive::read_download(root, &mut found).with_context(|| root.display().to_string())?;
+        archive::read_download(root, names, &mut found).with_context(|| root.display().to_string())?;
     } else if about.is_file() && found.is_source(&own_name) {
         found.sources.push((own_name, Content::Disk(root.to_owned())));
     } else {
@@ -94,13 +96,15 @@ pub fn read(search: &Search, names: &Names) -> Result<Tree> {
         .chain(found.ungraded.iter().map(|file| &file.path));
     let reader = lms::Reader::new(paths.clone().map(String::as_str), names);
     let people = paths.filter_map(|path| reader.read(path)).map(|(upload, _)| upload).collect();
+    let with_sources: HashSet<String> =
+        found.sources.iter().filter_map(|(path, _)| Some(reader.read(path)?.0.id)).collect();
+    let is_all_they_sent =
+        |path: &str| reader.read(path).is_some_and(|(upload, _)| !with_sources.contains(&upload.id));
+    let why = |path: &str| {
+        why_not_source(path, names).or_else(|| is_all_they_sent(path).then(|| "is not a source file".into()))
+    };
     let mut ungraded = found.ungraded;
-    ungraded.extend(
-        found
-            .others
-            .into_iter()
-            .filter_map(|path| Some(Ungraded { reason: why_not_source(&path, names)?, path })),
-    );
+    ungraded.extend(found.others.into_iter().filter_map(|path| Some(Ungraded { reason: why(&path)?, path })));
     let file = |(path, content): (String, Content)| {
         let (upload, name) =
             reader.read(&path).map_or((None, path.clone()), |(upload, name)| (Some(upload), name));
@@ -148,7 +152,10 @@ pub fn around(main: &Path, languages: &Languages) -> Result<(Vec<File>, usize)> 
 /// What tools leave in a folder.
 pub fn is_aside(name: &[u8]) -> bool {
     name.starts_with(b".")
-        || matches!(name, b"__MACOSX" | b"__pycache__" | b"node_modules" | b"site-packages" | b"CMakeFiles")
+        || matches!(
+            name,
+            b"__MACOSX" | b"__pycache__" | b"node_modules" | b"venv" | b"site-packages" | b"CMakeFiles"
+        )
 }
 
 /// Notepad saves `a.py` as `a.py.txt`.
@@ -168,18 +175,24 @@ fn why_not_source(path: &str, names: &Names) -> Option<String> {
     } else if is_among(OTHER_SOURCES) {
         Some(Ungraded::NO_PROBLEM.into())
     } else {
-        (extension.is_empty() && is_named(base)).then(|| "has no extension to tell its language by".into())
+        let could_be_source =
+            matches!(&*extension, "" | "bak") || (extension == "txt" && names.is_id(stem_of(base)));
+        (could_be_source && is_named(base)).then(|| "its name does not tell its language".into())
     }
 }
 
-impl<'a> Collector<'a> {
-    pub fn new(languages: &'a Languages) -> Self {
-        Self { languages, sources: Vec::new(), others: Vec::new(), ungraded: Vec::new() }
+impl Collector {
+    pub fn new(languages: &Languages) -> Self {
+        let extensions =
+            languages.iter().flat_map(|language| language.extensions.iter().chain(&language.headers));
+        let extensions = extensions.map(|extension| extension.to_lowercase()).collect();
+        Self { extensions, sources: Vec::new(), others: Vec::new(), ungraded: Vec::new() }
     }
 
     pub fn is_source(&self, name: &str) -> bool {
-        let name = without_txt(name);
-        self.languages.iter().any(|language| language.is_source(name) || language.is_header(name))
+        without_txt(name)
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| self.extensions.contains(&extension.to_lowercase()))
     }
 
     pub fn refuse(&mut self, path: String, reason: impl Into<String>) {

@@ -48,6 +48,13 @@ fn c_and_cpp_pass_however_they_are_packaged() {
     place
         .file("submissions/several/sum/lib/add.h", "int add(int, int);")
         .file("submissions/several/sum/lib/impl.cpp", "int add(int a, int b) { return a + b; }");
+    place.submit("log.c", c(r#"freopen("log.txt", "w", stderr); fputs("noise", stderr); answer();"#));
+    place.submit("noted-rebound.cpp", cpp(r#"ifstream file{"../13460.txt"}; cin.rdbuf(file.rdbuf())"#));
+    place.file(
+        "submissions/noted-windows/sum/main.c",
+        "#include <windows.h>\n#include \"inc\\three.h\"\nint main() {\u{A0}printf_s(THREE); }\u{1A}",
+    );
+    place.file("submissions/noted-windows/sum/inc/Three.h", "#include <stdio.h>\n#define THREE \"3\"");
     place.file("submissions/odd-name/-o @sum $(x).CPP", cpp(""));
     all_pass(&place);
 }
@@ -91,6 +98,12 @@ fn scripts_pass_however_they_are_packaged() {
     place
         .file("submissions/several/sum.py", "from helper import three\nprint(three)")
         .file("submissions/several/helper.py", "three = 3");
+    place.submit(
+        "noted-path.py",
+        format!(
+            "import pathlib, sys\nsys.stdin = (pathlib.Path(__file__).parent / 'input.txt').open()\n{SUM_PY}"
+        ),
+    );
     place.file("submissions/shadow/sum/queue.py", "import queue\nqueue.Queue()\nprint(3)");
     let node = |path: &str| {
         format!(
@@ -106,7 +119,7 @@ fn scripts_pass_however_they_are_packaged() {
     place
         .submit("ac-module.js", "import fs from 'fs';\nconsole.log(fs.readFileSync(0).length - 1);")
         .grade("--contestant 'ac-*'")
-        .as_named();
+        .fit_names();
 }
 
 #[test]
@@ -114,7 +127,7 @@ fn kotlin_starts_under_any_package() {
     need!("kotlinc");
     let source =
         "package 풀이.`13460번_구슬`\n\nfun main() = println(readln().split(\" \").sumOf { it.toInt() })";
-    Place::with_one_case("").submit("ac.kt", source).grade("").as_named().tells("ac", "notes", "package");
+    Place::with_one_case("").submit("ac.kt", source).grade("").fit_names().tells("ac", "notes", "package");
 }
 
 #[test]
@@ -126,7 +139,7 @@ fn swift_reads_and_crashes_in_the_sandbox() {
         "import Foundation\nprint(readLine()!.split(separator: \" \").map { Int($0)! }.reduce(0, +))",
     );
     place.submit("rte.swift", "print([1][readLine()!.count])").submit("ce.swift", "\nlet x: Int = \"\"");
-    place.grade("").as_named().tells("ce", "excerpts/compiler", "sum.swift:2");
+    place.grade("").fit_names().tells("ce", "excerpts/compiler", "sum.swift:2");
 }
 
 #[test]
@@ -142,5 +155,5 @@ fn rust_go_csharp_and_pypy_run_in_the_sandbox() {
     place
         .submit("ac-pypy.pypy", SUM_PY)
         .submit("rte-csharp.cs", "class P { static void Main() { throw new System.Exception(); } }");
-    place.grade("").as_named();
+    place.grade("").fit_names();
 }

@@ -49,7 +49,7 @@ fn grade_works_out_missing_answers_without_writing_them() {
         .file("problems/sum/data/secret/1.in", "-1 -1")
         .submit("ac.py", SUM_PY)
         .submit("wa.py", ABS_PY);
-    place.grade("").as_named();
+    place.grade("").fit_names();
     assert!(!place.path("problems/sum/data/secret/1.ans").exists());
     place
         .file("problems/sum/data/secret/2.in", "x")

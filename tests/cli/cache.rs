@@ -56,7 +56,7 @@ fn faults_and_borderline_timings_are_never_kept() {
         .submit("tle-near.c", c("burn((void *)540); answer();"))
         .submit("tle-far.c", c("for (;;);"));
     place.grade("");
-    let graded = place.grade("").as_named();
+    let graded = place.grade("").fit_names();
     assert_eq!(
         ["ac-near", "tle-near", "tle-far"].map(|name| graded.cases(name, "cached")),
         ["false", "false", "true"]
@@ -89,7 +89,7 @@ fn a_damaged_entry_is_a_miss() {
         {
             fs::write(file.path(), damage(fs::read(file.path()).unwrap())).unwrap();
         }
-        assert!(place.grade("").as_named().cases("wa", "cached").contains("false"));
+        assert!(place.grade("").fit_names().cases("wa", "cached").contains("false"));
     }
 }
 
@@ -105,7 +105,7 @@ fn two_gavels_share_one_cache_that_stays_within_its_size() {
         place.command("grade --json -").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
     });
     for gavel in both {
-        Run::from(gavel.wait_with_output().unwrap()).exits(0).graded().as_named();
+        Run::from(gavel.wait_with_output().unwrap()).exits(0).graded().fit_names();
     }
     place.submit("ac-last.c", c("answer();")).grade("");
     let files = walkdir::WalkDir::new(place.path(".cache"))
@@ -128,7 +128,7 @@ fn a_precompiled_header_changes_no_verdict() {
     place
         .submit("rte-assert.cpp", source("", "assert(0)"))
         .submit("ac-no-assert.cpp", source("#define NDEBUG\n", "assert(0); std::cout << 3"));
-    place.submit("ce.cpp", source("", "nothing")).grade("-j 1").as_named();
+    place.submit("ce.cpp", source("", "nothing")).grade("-j 1").fit_names();
     assert!(
         walkdir::WalkDir::new(place.path(".cache"))
             .into_iter()

@@ -9,7 +9,7 @@ fn programs_check_by_either_protocol_and_see_clean_files() {
     for (protocol, checker) in [("kattis", KATTIS), ("testlib", testlib)] {
         let place = Place::with_sum(&format!("checker = 'check.py'\nchecker_protocol = '{protocol}'"));
         place.file("problems/sum/check.py", checker).file("problems/sum/data/sample/1.ans", utf16("3\n"));
-        place.submit("ac.py", SUM_PY).submit("wa.py", ABS_PY).grade("").as_named().tells(
+        place.submit("ac.py", SUM_PY).submit("wa.py", ABS_PY).grade("").fit_names().tells(
             "wa",
             "cases/2/excerpts/checker",
             "looked",
@@ -38,7 +38,7 @@ fn a_broken_checker_is_never_held_against_a_contestant() {
             .gavel("grade --json -")
             .exits(3)
             .graded()
-            .as_named();
+            .fit_names();
         assert!(graded.of("je")["score"].is_null());
     }
 }
@@ -52,7 +52,7 @@ fn a_tolerance_admits_close_numbers_and_no_words() {
         .submit("wa-nan.py", "print('nan', 1000000)")
         .submit("wa-integer.py", "print(0.5, 1000001)")
         .grade("")
-        .as_named();
+        .fit_names();
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn whoever_ends_a_dialogue_first_decides() {
     place
         .submit("rte-after.c", c(&format!("{echo} while (getchar() != EOF); return 1;")))
         .grade("")
-        .as_named();
+        .fit_names();
 }
 
 #[test]
@@ -113,6 +113,6 @@ fn an_interactor_that_crashes_or_hangs_is_the_judges_fault() {
             .gavel("grade --json -")
             .exits(3)
             .graded()
-            .as_named();
+            .fit_names();
     }
 }

@@ -96,7 +96,7 @@ fn a_compiler_that_vanishes_is_the_judges_fault() {
             place.path("tools/bin/once").display()
         ),
     );
-    place.gavel("grade --sandbox limits -j 1 --json -").exits(3).says("cannot start").graded().as_named();
+    place.gavel("grade --sandbox limits -j 1 --json -").exits(3).says("cannot start").graded().fit_names();
 }
 
 #[test]

@@ -133,3 +133,24 @@ fn a_hostile_archive_is_refused_alone() {
         .says("10000 files");
     place.gavel("grade s/torn/a.zip").exits(2).says("s/torn/a.zip");
 }
+
+#[test]
+fn a_solution_is_not_hidden_by_a_file_that_mentions_it() {
+    let place = Place::with_sum("");
+    place
+        .file("s/a/sum/right.py", "")
+        .file("s/a/sum/test_right.py", "import right")
+        .file("s/a/sum/v2.py", "import sys  # like right");
+    assert_eq!(listed(&place, "s"), ["a sum", "a sum"]);
+    place.gavel("grade s --list").says("test_right.py: has no entry point");
+}
+
+#[test]
+fn a_zip_of_a_folder_reads_as_that_folder() {
+    let place = Place::with_sum("");
+    place
+        .file("class.zip", zip(&[("hw1/kim/sum.py", b""), ("hw1/lee/sum.py", b"")]))
+        .file("one.zip", zip(&[("kim/sum.py", b"")]));
+    assert_eq!(listed(&place, "class.zip"), ["kim sum", "lee sum"]);
+    assert_eq!(listed(&place, "one.zip"), ["kim sum"]);
+}

@@ -28,7 +28,7 @@ fn cpp_takes_every_type_and_keeps_its_own_main() {
         .submit("ac-references.cpp", usual.replace("vector<long long> big", "const vector<long>& big"))
         .submit("wa.cpp", usual.replace("-7", "7"));
     place.submit("ce-nameless.cpp", "int main() {}").submit("skip.rs", "fn solution() {}");
-    place.grade("").as_named().tells("ac-main", "notes", "own main");
+    place.grade("").fit_names().tells("ac-main", "notes", "own main");
     place.grade("--strict --contestant ac-main").tells("ac-main", "verdict", "CE");
 }
 
@@ -42,7 +42,7 @@ fn java_takes_every_type_in_any_class() {
     place
         .submit("ac-inner.java", format!("public class Outer {{ class Solution {{ {method} }} }}"))
         .grade("")
-        .as_named();
+        .fit_names();
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn kotlin_takes_every_type() {
     need!("kotlinc");
     let source = "class Solution { fun solution(n: Int, big: LongArray, x: Double, yes: BooleanArray, words: Array<Array<String>>) =
         if (n == -7 && big[0] == 5000000000 && x == 0.1 && yes[0] && !yes[1]) words else arrayOf() }\nfun main() = println(1)";
-    every_type().submit("ac.kt", source).grade("").as_named();
+    every_type().submit("ac.kt", source).grade("").fit_names();
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn swift_takes_every_type() {
     need!("swiftc");
     let source = "import Foundation\nfunc solution(_ n: Int, _ big: [Int64], x: Double, _ yes: [Bool], _ words: [[String]]) -> [[String]] {
         print(1)\nreturn n == -7 && big[0] == 5000000000 && x == 0.1 && yes == [true, false] ? words : [] }\nprint(solution(1, [], x: 0,\n [], []))";
-    every_type().submit("ac.swift", source).grade("").as_named().tells("ac", "notes", "own call");
+    every_type().submit("ac.swift", source).grade("").fit_names().tells("ac", "notes", "own call");
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn scripts_take_every_type_and_keep_their_own_calls() {
         .submit("ac-js.js", node)
         .submit("ac-js-call.js", format!("{node}\nconsole.log(solution(\n-7));"))
         .submit("ac-module.js", format!("export {node}"));
-    place.grade("").as_named().tells("wa-prints", "message", "returned nothing").tells(
+    place.grade("").fit_names().tells("wa-prints", "message", "returned nothing").tells(
         "rte",
         "cases/0/excerpts/stderr",
         r#"sum.py\", line 3"#,

@@ -13,7 +13,7 @@ fn every_verdict_comes_with_its_reason() {
         .submit("wa-silent.py", "")
         .submit("wa-debug.py", format!("print('debug')\n{SUM_PY}"))
         .submit("wa-bytes.c", c(r#"puts("\xff\x1b[2J");"#));
-    let graded = place.grade("").as_named();
+    let graded = place.grade("").fit_names();
     graded.tells("wa", "score", "75").tells("wa", "cases/2/excerpts/answer", "-777").tells(
         "ce",
         "excerpts/compiler",
@@ -73,7 +73,7 @@ fn a_missing_toolchain_is_a_skip_and_a_broken_one_is_the_judges_fault() {
     let place = Place::with_sum("");
     place.file("gavel.toml", "[languages.c]\nbuild = 'no-such-compiler {sources}'\n");
     place.submit("skip.c", c("answer();")).submit("ac.py", SUM_PY);
-    assert!(place.grade("").as_named().of("skip")["score"].is_null());
+    assert!(place.grade("").fit_names().of("skip")["score"].is_null());
     place.gavel("grade --fail-under 0").exits(1).says("install gcc");
     place.file("gavel.toml", "[languages.c]\nbuild = 'false'\n[languages.python]\nrun = 'false'");
     let graded = place.gavel("grade --json -").exits(3).graded();
@@ -84,7 +84,7 @@ fn a_missing_toolchain_is_a_skip_and_a_broken_one_is_the_judges_fault() {
 fn a_language_is_added_in_the_settings() {
     let place = Place::with_sum("");
     place.file("gavel.toml", utf16("[languages.shell]\nextensions = ['sh']\nrun = 'sh {dir}/{main}'\n"));
-    place.submit("ac.sh", "read a b\r\necho $((a + b))\r\n").grade("").as_named();
+    place.submit("ac.sh", "read a b\r\necho $((a + b))\r\n").grade("").fit_names();
     place
         .file("gavel.toml", "[languages.c]\nbiuld = 'cc'")
         .gavel("grade")

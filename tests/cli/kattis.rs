@@ -122,7 +122,7 @@ fn scripts_build_validators_and_included_files_join_submissions() {
         .submit("ac-cpp.cpp", "int f() { return 3; }")
         .submit("wa.py", "print(4)")
         .grade("")
-        .as_named();
+        .fit_names();
     place
         .file("problems/sum/submissions/accepted/a.py", python)
         .gavel("verify")

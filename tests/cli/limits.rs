@@ -26,7 +26,7 @@ fn each_limit_has_its_verdict_with_and_without_the_sandbox() {
         .submit("ac-deep.c", down.to_owned() + &c("down(40000); answer();"))
         .submit("mle-endless.c", down.to_owned() + &c("down(-1);"));
     for sandbox in ["auto", "limits"] {
-        let graded = place.grade(&format!("--sandbox {sandbox}")).as_named();
+        let graded = place.grade(&format!("--sandbox {sandbox}")).fit_names();
         graded
             .tells("tle-sleep", "message", "idle")
             .tells("rte-null", "message", "SIGSEGV")
@@ -46,7 +46,7 @@ fn a_refused_allocation_is_too_much_memory_and_not_a_crash() {
     if place.has_sandbox() {
         place.submit("mle-null.c", c("*(volatile char *)malloc(1L << 45) = 1;"));
     }
-    place.grade("").as_named();
+    place.grade("").fit_names();
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn managed_runtimes_start_under_a_small_limit_and_meet_it() {
     place
         .submit("ac-node.js", "console.log(3)")
         .submit("mle-node.js", "const a = []; for (let i = 0; i < 3e7; i++) a.push({i});");
-    place.grade("").as_named();
+    place.grade("").fit_names();
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn verdicts_hold_with_four_times_as_many_jobs_as_cores() {
             .submit(&format!("tle-{copy}.c"), c("burn((void *)750); answer();"));
     }
     place.submit("mle.c", c(EAT)).submit("tle-borderline.c", c("burn((void *)550); answer();"));
-    place.grade(&format!("-j {jobs} --no-cache")).as_named();
+    place.grade(&format!("-j {jobs} --no-cache")).fit_names();
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn a_program_is_charged_only_for_its_own_memory_and_time() {
     let place = Place::with_one_case("memory_limit = '16MiB'");
     place.case("sample/1", &("1 2".to_owned() + &" ".repeat(40 << 20) + "\n"), "3\n");
     let churn = "static char s[1 << 16]; answer(); while (read(0, s, sizeof s) > 0); int f = creat(\"f\", 0600); for (int i = 0; i < 640; i++) write(f, s, sizeof s);";
-    let graded = place.submit("ac.c", c(churn)).grade("").as_named();
+    let graded = place.submit("ac.c", c(churn)).grade("").fit_names();
     assert!(graded.of("ac")["cases"][0]["memory_kib"].as_u64().unwrap() < 10 << 10);
 }
 
@@ -113,7 +113,7 @@ fn children_count_together_and_are_not_waited_for() {
         c("if (!fork() || !fork()) return !burn((void *)800); while (wait(0) > 0); answer();"),
     );
     place.submit("rte-crowd.c", c("for (int i = 0; i < 100 && fork(); i++); sleep(2);"));
-    place.grade("").as_named();
+    place.grade("").fit_names();
 }
 
 #[test]
@@ -121,5 +121,5 @@ fn a_runaway_compiler_is_a_compile_error() {
     need!("gcc");
     let place = Place::with_one_case("");
     place.submit("ce.c", "#include \"/dev/zero\"\n").submit("ac.c", c("answer();"));
-    place.grade("").as_named();
+    place.grade("").fit_names();
 }

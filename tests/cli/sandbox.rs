@@ -78,7 +78,7 @@ fn a_program_reaches_nothing_outside_its_own_folder() {
     let graded = Run::of(place.command("grade --sandbox full --json - -j 1").env("TOKEN", "secret"))
         .exits(0)
         .graded()
-        .as_named();
+        .fit_names();
     assert_eq!((state(), &graded.0["sandbox"]), (before, &"full".into()));
 
     // The same attempts succeed without the sandbox, so the refusals are its doing.
@@ -102,7 +102,11 @@ fn scratch_use_is_counted_with_or_without_names() {
             "static char s[1 << 20]; for (int n = 0; n < 4; n++) {{ char name[] = {{'a' + n, 0}}; int f = creat(name, 0600); {unlink}; for (int i = 0; i < 30; i++) write(f, s, sizeof s); }} sleep(1); answer();"
         ))
     };
-    place.submit("ole-named.c", fill("")).submit("ole-unlinked.c", fill("unlink(name)")).grade("").as_named();
+    place
+        .submit("ole-named.c", fill(""))
+        .submit("ole-unlinked.c", fill("unlink(name)"))
+        .grade("")
+        .fit_names();
 }
 
 #[test]
@@ -126,7 +130,7 @@ fn a_toolchain_behind_a_shim_in_a_private_home_works() {
     Run::of(place.command("grade --json -").env("HOME", &home).env("PATH", path))
         .exits(0)
         .graded()
-        .as_named();
+        .fit_names();
 }
 
 #[test]
@@ -144,7 +148,7 @@ fn an_ordinary_user_gets_the_same_sandbox() {
         Run::of(place.command_of("chown").args(["-R", "65534:65534", "."])).exits(0);
         command.uid(65534).gid(65534);
     }
-    Run::of(command.args(["grade", "--sandbox", "full", "--json", "-"])).exits(0).graded().as_named();
+    Run::of(command.args(["grade", "--sandbox", "full", "--json", "-"])).exits(0).graded().fit_names();
 }
 
 #[test]
@@ -162,7 +166,7 @@ fn a_kernel_without_landlock_is_never_weaker_in_silence() {
     on_older("grade --sandbox full").exits(2).says("Landlock");
     let run = on_older("grade --json -").exits(0);
     assert_eq!(run.err.matches("the sandbox is not complete").count(), 1);
-    assert_eq!(run.graded().as_named().0["sandbox"], "partial");
+    assert_eq!(run.graded().fit_names().0["sandbox"], "partial");
 }
 
 #[test]

@@ -34,7 +34,8 @@ pub fn has(program: &str) -> bool {
 pub fn skip(reason: &str) -> bool {
     assert!(env::var_os("GAVEL_TESTS_MUST_RUN").is_none(), "{reason}");
     // Past the harness, which hides what a passing test prints.
-    writeln!(std::io::stderr(), "SKIPPED {}: {reason}", thread::current().name().unwrap()).unwrap();
+    let line = format!("SKIPPED {}: {reason}\n", thread::current().name().unwrap());
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
     false
 }
 
@@ -238,7 +239,7 @@ impl Graded {
 
     /// Each contestant's name starts with the verdict that they should get: `tle-sleeper`.
     #[track_caller]
-    pub fn as_named(self) -> Self {
+    pub fn fit_names(self) -> Self {
         for submission in self.submissions() {
             let expected =
                 submission["contestant"].as_str().unwrap().split('-').next().unwrap().to_uppercase();

@@ -25,6 +25,22 @@ pub fn mend(draft: &mut Draft) {
         let lines = included(code).filter(|(_, file)| absent.contains(&Some(file)));
         code.edit(lines.map(|(line, _)| (line, "#include <stdio.h>".into())).collect())
     });
+    draft.change("ignored a header that only Windows has", |code| {
+        code.replace(pattern!(r"(?i)(#[ \t]*include[ \t]*<(?:windows|conio|tchar|crtdbg|sdkddkver)\.h>)"), "")
+    });
+    let names: Vec<String> = draft.units.iter().map(|(name, _)| name.clone()).collect();
+    draft.change("found a header as Windows would", |code| {
+        let respelled = included(code).filter_map(|(line, written)| {
+            let wanted = format!("/{}", written.replace('\\', "/").to_lowercase());
+            let name = names.iter().find(|name| format!("/{}", name.to_lowercase()).ends_with(&wanted))?;
+            let real = name.get(name.len().checked_sub(written.len())?..).filter(|real| *real != written)?;
+            Some((line, format!("#include \"{real}\"")))
+        });
+        code.edit(respelled.collect())
+    });
+    draft.change("read printf_s as printf", |code| {
+        code.replace(pattern!(r"(?:[^\w]|\A)(printf_s)\s*\("), "printf")
+    });
     draft.change("made a void main return 0", return_from_main);
     draft.change("read scanf_s as scanf", use_plain_scanf);
 }

@@ -68,8 +68,12 @@ impl Draft {
 
     /// Undoes what an editor or a project put around the program.
     pub(super) fn mend(&mut self) {
+        self.change("read invisible characters as spaces", |code| {
+            code.replace(pattern!("([\u{1A}\u{A0}\u{200B}\u{3000}])"), " ")
+        });
         match self.prepared.language.syntax.as_str() {
             "c" | "cpp" => c::mend(self),
+            "java" => self.change("ignored an import that it does not use", jvm::drop_unused_imports),
             "go" => self.change("renamed the package to main", |code| {
                 let package = pattern!(r"\A\s*package\s+(\S+)");
                 package.captures(&code.bare).is_some_and(|found| &found[1] != "main")

@@ -21,6 +21,9 @@ struct Opening {
 }
 
 pub fn redirect(draft: &mut Draft, provided: &[SourceFile]) {
+    draft.change("read a resource in place of standard input", |code| {
+        code.replace(pattern!(r"setIn\s*\(\s*([\w.]+\.class\.getResourceAsStream\s*\([^()]*\))"), "System.in")
+    });
     for index in 0..draft.units.len() {
         let code = &draft.units[index].1;
         let openings: Vec<Opening> = openings(code).collect();
@@ -33,22 +36,25 @@ pub fn redirect(draft: &mut Draft, provided: &[SourceFile]) {
             r"(?i)stdin|(?-u:\b)(scanf|getchar|input|readln|readLine)\s*\(|(?-u:\b)cin\s*>>|System\.in|Console\.Read"
         ));
 
+        let rebinds =
+            code.has(pattern!(r"(?i)setIn\s*\(|cin\.rdbuf|ifstream\s+cin|stdin\s*=[^=]|input\s*=\s*open"));
         let (mut edits, mut notes) = (Vec::new(), Vec::new());
         for opening in openings.iter().filter(|opening| !is_own(opening) && !is_provided(opening)) {
             let base = opening.name.rsplit(['/', '\\']).next().unwrap_or_default();
-            let is_near = !opening.name.starts_with('/') && !opening.name.contains("..");
-            let is_text = is_near && pattern!(r"(?i)\.(txt|in|inp|out|dat)\z").is_match(base);
+            let is_relative = !opening.name.starts_with('/');
+            let is_near = is_relative && !opening.name.contains("..");
             let (target, stream) = if opening.writes {
-                let is_output = is_near && pattern!(r"(?i)out|answer|result").is_match(base);
-                (
-                    (opening.is_standard || is_output || (is_text && written == 1)).then_some(OUTPUT_FILE),
-                    "output",
-                )
+                let is_output = pattern!(r"(?i)out|answer|result").is_match(base)
+                    || (written == 1 && base.ends_with(".txt"));
+                ((opening.is_standard || (is_near && is_output)).then_some(OUTPUT_FILE), "output")
             } else {
                 let is_input = pattern!(r"(?i)input|stdin|\Ain[0-9]*\.txt\z").is_match(base)
                     || (is_near && pattern!(r"(?i)\.inp?\z").is_match(base));
+                let is_text =
+                    (is_relative || rebinds) && pattern!(r"(?i)\.(txt|in|inp|dat)\z").is_match(base);
                 (
-                    (opening.is_standard || is_input || (is_text && !reads_stdin)).then_some("/dev/stdin"),
+                    (opening.is_standard || is_input || (is_text && (rebinds || !reads_stdin)))
+                        .then_some("/dev/stdin"),
                     "input",
                 )
             };
@@ -75,7 +81,7 @@ fn openers() -> &'static Regex {
           | (?P<writes> ofstream(?:\s+\w+)? | FileOutputStream | FileWriter | PrintWriter | PrintStream | writeFileSync
                 | StreamWriter | WriteAll(?:Lines|Text) | os\.Create | File::create )
           | f?open | freopen | fstream\s+\w+ | File | Paths\.get | Path\.of | Path
-        )\s*\( | (?P<labelled> contentsOfFile\s*: ) | (?P<secure> f(?:re)?open_s\s*\([^,]*, )"
+        )\s*\( | [io]fstream\s+\w+\s*\{ | contentsOfFile\s*: | f(?:re)?open_s\s*\([^,]*, | \.parent\s*/"
     )
 }
 
@@ -85,6 +91,12 @@ fn openings(code: &Code) -> impl Iterator<Item = Opening> {
     openers().captures_iter(&code.bare).take(100).filter_map(move |found| {
         let call = found.get_match();
         let (path, arguments) = (code.until(call.end(), b","), code.until(call.end(), b""));
+        // After `Path(...).parent /`, an absolute name replaces all that came before.
+        let (path, arguments) = if call.as_str().ends_with('/') {
+            [code.until(call.end(), b",\n"), call.end()..call.end()].into()
+        } else {
+            (path, arguments)
+        };
         let before = code.bare[..call.start()].rsplit(['\n', ';']).next()?;
         let strings = strings_of(code, path.clone());
         let is_probe = pattern!(r"if\s*\(\s*\z").is_match(before) && call.as_str().starts_with("fopen");
@@ -96,11 +108,17 @@ fn openings(code: &Code) -> impl Iterator<Item = Opening> {
         {
             return None;
         }
-        let name: String = strings.iter().filter(|name| !is_stream(name)).copied().collect();
+        let mut files = strings.iter().filter(|name| !is_stream(name)).copied();
+        let is_choice = code.bare[path.clone()].contains('?')
+            || strings.iter().filter(|name| pattern!(r"stdin|\w\.\w").is_match(name)).count() > 1;
+        let name: String = if is_choice { files.next()?.to_owned() } else { files.collect() };
         let line = format!("{before}{}", &code.bare[call.start()..arguments.end]);
+        if pattern!(r"stderr|[sS]etErr").is_match(&line) {
+            return None;
+        }
         let rebinds = pattern!(r"(?i)std(in|out)\s*(=|\z)|\.Set(In|Out)\s*\(").captures(line.trim_end());
         let stream = rebinds.and_then(|found| Some(found.get(1).or(found.get(2))?.as_str().to_lowercase()));
-        let writes = match (&stream, code.literals(path.end..arguments.end).next()) {
+        let writes = match (&stream, code.literals(path.end..arguments.end.max(path.end)).next()) {
             (Some(stream), _) => stream == "out",
             _ if found.name("reads").or(found.name("writes")).is_some() => found.name("writes").is_some(),
             (_, Some(mode)) if mode.len() <= 3 => mode.starts_with(['w', 'a', 'x']),
@@ -120,7 +138,14 @@ fn strings_of(code: &Code, argument: Range<usize>) -> Vec<&str> {
     let set = is_name
         .then(|| Regex::new(&format!(r"(?-u:\b){name}\s*(:[^=\n]*)?=\s*|define\s+{name}\s")).ok())
         .flatten();
-    let value = set.and_then(|set| set.find(&code.bare)).map(|found| code.until(found.end(), b";\n"));
+    let value = set.and_then(|set| set.find(&code.bare)).map(|found| {
+        let mut value = code.until(found.end(), b";\n");
+        // A conditional may go on over several lines.
+        while let Some(more) = pattern!(r"\A\n\s*[?:]").find(&code.bare[value.end..]) {
+            value.end = code.until(value.end + more.end(), b";\n").end;
+        }
+        value
+    });
     code.literals(value.unwrap_or(argument)).collect()
 }
 

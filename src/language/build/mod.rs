@@ -208,7 +208,7 @@ impl Builder {
         let mut words = expand(build, &values, &[("{sources}", &prepared.sources), ("{static}", &link)]);
         words.extend(prepared.flags.iter().cloned());
         let mut command = command(language, toolchain, words, &values, Role::Builder);
-        command.reads.extend(warm.cloned());
+        command.reads.extend(language.build_read.iter().chain(warm).cloned());
 
         let ran = slot.run(&command, BUILD_LIMITS, io::empty())?;
         let ending = format!("the compiler {}", ran.measurement.describe());

@@ -40,7 +40,7 @@ def load_without_trials(source: bytes, names: dict[str, object]) -> None:
                 skipped = True
                 continue
         try:
-            exec(compile(ast.Module([statement], []), PATH, "exec"), names)
+            exec(compile(ast.Module([statement], []), PATH, "exec"), names)  # noqa: S102
         except (Exception, SystemExit):
             # It may have needed what a skipped statement would have set.
             if not skipped:
@@ -54,7 +54,7 @@ def plain(value: object) -> object:
 
 
 def main() -> None:
-    arguments = [read(kind) for kind in "$TYPES".split(", ") if kind]
+    arguments = [read(kind) for kind in "$TYPES".split(", ") if kind]  # noqa: SIM905
     module = sys.modules["submission"] = type(sys)("submission")
     module.__file__ = PATH
     with open(PATH, "rb") as file:
@@ -62,7 +62,7 @@ def main() -> None:
     if "$TRIES_ITSELF":
         load_without_trials(source, vars(module))
     else:
-        exec(compile(source, PATH, "exec", dont_inherit=True), vars(module))
+        exec(compile(source, PATH, "exec", dont_inherit=True), vars(module))  # noqa: S102
     returned = getattr(module, NAME)(*arguments)
     with open(3, "w") as out:
         out.write(json.dumps(returned, default=plain, separators=(",", ":")))
