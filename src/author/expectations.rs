@@ -23,7 +23,10 @@ pub fn shortfall(problem: &Problem, result: &SubmissionResult, expected: &Expect
             .join(" or ")
     };
 
-    if !expected.overall.is_empty() && !expected.overall.contains(&result.verdict) {
+    // A grader can give full points though some case failed.
+    let is_accepted =
+        expected.overall == [Verdict::Ac] && result.score == Some(100.0) && problem.scoring.forgives();
+    if !expected.overall.is_empty() && !expected.overall.contains(&result.verdict) && !is_accepted {
         let on = result
             .cases
             .iter()

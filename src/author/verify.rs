@@ -42,7 +42,8 @@ pub fn verify(judge: &Judge, problem: Problem, in_full: bool) -> Result<Vec<Find
         .iter()
         .flat_map(|example| &example.expectations)
         .any(|rule| rule.cases.is_some());
-    let plan = Plan { is_aside: true, all_cases: is_by_case, ..Plan::default() };
+    let plan =
+        Plan { is_aside: true, all_cases: is_by_case || ready.problem.scoring.has_points, ..Plan::default() };
     let graded = judge.grade(&examples.iter().map(|example| (&ready, example)).collect::<Vec<_>>(), plan);
     interrupt::check()?;
     for (example, graded) in ready.problem.examples.iter().zip(&graded) {
@@ -58,6 +59,9 @@ pub fn verify(judge: &Judge, problem: Problem, in_full: bool) -> Result<Vec<Find
 fn inputs_and_answers(judge: &Judge, ready: &Ready) -> Result<Vec<Finding>> {
     let (mut findings, problem) = (Vec::new(), &ready.problem);
     let answered = answer_all(judge, ready, Generating::Check, &mut findings)?;
+    if answered.is_empty() {
+        return Ok(findings);
+    }
     let was_validated = problem.puzzle().is_some() || problem.validators.len() > findings.len();
     let (mut agreed, mut valid) = (0, 0);
     for (case, answered) in problem.cases.iter().zip(answered) {

@@ -104,7 +104,13 @@ impl Source {
         }
         let file = files.pop().with_context(|| format!("{} is not a regular file", path.display()))?;
         let Some(language) = languages.of(&file.name) else {
-            let name = if file.bytes.starts_with(b"#!") { Self::SCRIPT } else { &file.name };
+            let name = if file.bytes.starts_with(b"#!")
+                && (file.name.ends_with(".sh") || !file.name.contains('.'))
+            {
+                Self::SCRIPT
+            } else {
+                &file.name
+            };
             return Ok(Self::single(name, file.bytes));
         };
         let text = crate::text::decode(&file.bytes);

@@ -67,7 +67,7 @@ impl Scoring {
             let CaseResult { verdict, points, .. } = cases[index];
             ((verdict != Verdict::Skip).then_some(verdict == Verdict::Ac), points)
         };
-        Some(rounded(self.root.find(name)?.result(&outcome).1))
+        Some(rounded(self.root.groups().into_iter().find(|group| group.name == name)?.result(&outcome).1))
     }
 
     pub fn percentage(&self, cases: &[CaseResult]) -> f64 {
@@ -80,6 +80,11 @@ impl Scoring {
             100.0 * cases.iter().filter(|case| case.verdict == Verdict::Ac).count() as f64
                 / cases.len().max(1) as f64,
         )
+    }
+
+    /// Whether some group passes even though a case of it fails.
+    pub fn forgives(&self) -> bool {
+        self.root.groups().iter().any(|group| !matches!(group.passes, Passes::WithAll))
     }
 
     pub(super) fn keep(&mut self, kept: &[bool]) {
@@ -138,12 +143,13 @@ impl Group {
         (passed, points)
     }
 
-    fn find(&self, name: &str) -> Option<&Self> {
-        let inner = self.members.iter().filter_map(|member| match member {
-            Member::Group(group) => group.find(name),
-            Member::Case(..) => None,
+    /// This one, and all under it.
+    fn groups(&self) -> Vec<&Self> {
+        let inner = self.members.iter().flat_map(|member| match member {
+            Member::Group(group) => group.groups(),
+            Member::Case(..) => Vec::new(),
         });
-        (self.name == name).then_some(self).into_iter().chain(inner).next()
+        [self].into_iter().chain(inner).collect()
     }
 
     /// `places` holds each case's new index.

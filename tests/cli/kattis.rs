@@ -41,7 +41,8 @@ fn legacy_groups_score_by_the_default_grader() {
     need!("python3");
     let place = with_groups("type: scoring");
     place.file("problems/sum/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample");
-    place.file("problems/sum/data/secret/testdata.yaml", "grader_flags: sum accept_if_any_accepted");
+    place
+        .file("problems/sum/data/secret/testdata.yaml", "grader_flags: no_errors sum accept_if_any_accepted");
     place.file("problems/sum/data/secret/a/testdata.yaml", "accept_score: 20\ngrader_flags: min");
     place.file("problems/sum/data/secret/b/testdata.yaml", "accept_score: 30\non_reject: break");
     place
@@ -153,4 +154,12 @@ fn what_is_not_supported_is_refused_by_name() {
         .gavel("grade")
         .exits(2)
         .says("a custom grader");
+}
+
+#[test]
+fn spacing_is_held_against_the_answer_as_it_was_saved() {
+    need!("python3");
+    let place = package("validator_flags: space_change_sensitive");
+    place.case("secret/bare", "", "3").submit("a.py", "print(3, end='')");
+    assert_eq!(place.grade("").cases("a", "verdict"), "WA AC");
 }

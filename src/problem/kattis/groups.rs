@@ -36,7 +36,7 @@ pub fn scoring(
     }
     let root = tree.legacy("")?;
     let mut most = None;
-    if checker_scores {
+    if checker_scores || (!is_legacy && package.has_checker) {
         tree.score_files.fill(ScoreFiles::Open);
         let range = package.nearest("", "range").or(package.nearest("secret", "range"));
         most = range
@@ -86,7 +86,9 @@ impl Tree<'_> {
                 "avg" => group.rule = Rule::Average,
                 "min" => group.rule = Rule::Min,
                 "max" => group.rule = Rule::Max,
-                "worst_error" | "first_error" | "always_accept" => always = flag == "always_accept",
+                "worst_error" | "no_errors" | "first_error" | "always_accept" => {
+                    always = flag == "always_accept"
+                }
                 "accept_if_any_accepted" => any = true,
                 "ignore_sample" => ignores_sample = true,
                 _ => {

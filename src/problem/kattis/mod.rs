@@ -45,6 +45,9 @@ pub fn load(mut problem: Problem, temp: &Temp) -> Result<Problem> {
     if let Some(kind) = kinds.iter().find(|kind| !known.contains(&kind.as_str())) {
         return yaml.refuse(&format!("the problem type {kind}"));
     }
+    if !yaml.get("validator").is_null() {
+        return yaml.refuse("the old key `validator`, now `validation` and `validator_flags`,");
+    }
     if folder.join("static_validator").exists() {
         return yaml.refuse("a static validator");
     }
@@ -224,7 +227,10 @@ fn pairs(data: &Path, is_interactive: bool) -> Result<Vec<Pair>> {
 
 /// A package names no reference, so an accepted example serves, in a quick language if there is one.
 fn reference(problem: &Problem) -> Option<Tool> {
-    let accepted = problem.examples.iter().filter(|example| example.name.starts_with("accepted/"));
+    let accepted = problem
+        .examples
+        .iter()
+        .filter(|example| example.name.starts_with("accepted/") && example.entry.is_none());
     let rank = |name: &str| {
         [".cpp", ".cc", ".c", ".py", ".java"].iter().position(|end| name.ends_with(end)).unwrap_or(usize::MAX)
     };

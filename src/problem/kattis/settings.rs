@@ -25,7 +25,7 @@ pub struct Package {
     pub files: BTreeMap<String, Yaml>,
     /// The legacy format's flags for every case.
     flags: Vec<String>,
-    has_checker: bool,
+    pub has_checker: bool,
 }
 
 impl Package {
@@ -59,6 +59,18 @@ impl Package {
         lineage(name).filter_map(|name| self.files.get(name)).find(|yaml| !yaml.get(key).is_null())
     }
 
+    /// An answer that was saved without its final newline gains one, which no output need have.
+    fn sparing_final_newline(&self, rules: Rules, case: &str) -> Rules {
+        let lacks_it = || {
+            std::fs::read(self.data.join(format!("{case}.ans"))).is_ok_and(|answer| !answer.ends_with(b"\n"))
+        };
+        if rules.spacing == Spacing::Same && lacks_it() {
+            Rules { spacing: Spacing::Lines, ..rules }
+        } else {
+            rules
+        }
+    }
+
     pub fn settings(&self, case: &str, score_files: ScoreFiles) -> Result<Settings> {
         let inherited = |keys: &[&str]| {
             keys.iter().find_map(|key| Some(self.nearest(case, key)?.get(key))).unwrap_or(&Value::Null)
@@ -66,7 +78,11 @@ impl Package {
         let own_args = inherited(&["output_validator_args", "output_validator_flags"]);
         let checker_args =
             [self.flags.clone(), yaml::words(own_args.get("flags").unwrap_or(own_args))].concat();
-        let rules = if self.has_checker { Ok(Rules::TOKENS) } else { rules(&checker_args) };
+        let rules = if self.has_checker {
+            Ok(Rules::TOKENS)
+        } else {
+            rules(&checker_args).map(|rules| self.sparing_final_newline(rules, case))
+        };
         let validator_args = match inherited(&["input_validator_args", "input_validator_flags"]) {
             Value::Object(map) if map.contains_key("flags") => BTreeMap::from([(
                 map.get("name").map(yaml::written).unwrap_or_default(),
