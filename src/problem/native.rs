@@ -229,5 +229,5 @@ fn scoring(written: &BTreeMap<String, WrittenGroup>, problem: &Problem) -> Resul
         bail!("the case {name} is in no group; move it to one, or give its folder points, even 0");
     }
     let root = Group { members: groups.into_iter().map(Member::Group).collect(), ..Group::default() };
-    Ok(Scoring { root, most: None, has_points: true })
+    Ok(Scoring { root, has_points: true, ..Scoring::default() })
 }

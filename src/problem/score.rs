@@ -7,6 +7,8 @@ pub struct Scoring {
     pub(super) root: Group,
     /// The best score, where a checker's points make it other than that of passing every case.
     pub(super) most: Option<f64>,
+    /// Whether there are no points unless the root passes, as in a legacy Kattis package.
+    pub(super) must_pass: bool,
     /// Whether the problem states points of its own.
     pub has_points: bool,
 }
@@ -67,7 +69,9 @@ impl Scoring {
             let CaseResult { verdict, points, .. } = cases[index];
             ((verdict != Verdict::Skip).then_some(verdict == Verdict::Ac), points)
         };
-        Some(rounded(self.root.groups().into_iter().find(|group| group.name == name)?.result(&outcome).1))
+        let (passed, points) =
+            self.root.groups().into_iter().find(|group| group.name == name)?.result(&outcome);
+        Some(if self.must_pass && name.is_empty() && !passed { 0.0 } else { rounded(points) })
     }
 
     pub fn percentage(&self, cases: &[CaseResult]) -> f64 {

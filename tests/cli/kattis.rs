@@ -50,6 +50,7 @@ fn legacy_groups_score_by_the_default_grader() {
         .tells("all", "points", "80.0")
         .tells("all", "score", "100")
         .tells("some", "score", "25.0");
+    assert_eq!(place.file("problems/sum/data/secret/testdata.yaml", "").grade("").of("some")["score"], 0.0);
 }
 
 #[test]

@@ -32,7 +32,7 @@ pub fn scoring(
     if !is_legacy && !has_legacy_keys {
         let (secret, most) = tree.current("secret")?;
         let root = Group { members: vec![Member::Group(secret)], ..Group::default() };
-        return Ok(Scoring { root, most: Some(most), has_points: true });
+        return Ok(Scoring { root, most: Some(most), must_pass: false, has_points: true });
     }
     let root = tree.legacy("")?;
     let mut most = None;
@@ -48,7 +48,7 @@ pub fn scoring(
             package.data.display()
         );
     }
-    Ok(Scoring { root, most, has_points: true })
+    Ok(Scoring { root, most, must_pass: true, has_points: true })
 }
 
 impl Tree<'_> {
