@@ -106,7 +106,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Status> {
     );
     progress.pause();
 
-    let flags = format!("{:?}", (args.strict, args.fail_fast, args.all_cases, options.time_scale()));
+    let flags = format!("{:?}", (args.strict, args.fail_fast, args.all_cases, options.time_scale));
     let results = Results {
         format_version: FORMAT_VERSION,
         complete: !interrupt::requested(),

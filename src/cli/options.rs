@@ -37,7 +37,7 @@ pub struct Options {
     memory_limit: Option<Bytes>,
     /// Multiply every time limit, for a slow machine
     #[arg(long, global = true, value_name = "FACTOR", default_value_t = 1.0, value_parser = time_scale)]
-    time_scale: f64,
+    pub time_scale: f64,
     /// How programs are confined
     #[arg(long, global = true, value_name = "LEVEL", default_value = "auto")]
     sandbox: Confinement,
@@ -114,11 +114,6 @@ impl Options {
             (problem.timing.limit, problem.timing.step) = (limit, None);
         }
         Ok(problem)
-    }
-
-    /// What of these flags can change a verdict, beyond the limits that the results record.
-    pub fn time_scale(&self) -> f64 {
-        self.time_scale
     }
 }
 

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{
-    Status, judge_failed,
+    Status,
     options::{Options, Setup, globs},
 };
 use crate::{
@@ -152,7 +152,10 @@ fn only_run(
             &terminal::blocks(&Excerpts { output: Some(excerpt_of(&output)?), ..Excerpts::default() })
                 .join("\n"),
         ),
-        Err(error) => return judge_failed(&error).map(|_| Status::FellShort),
+        Err(error) => {
+            console::error(&error);
+            return Ok(Status::FellShort);
+        }
     }
     console::warn(&format!("{} has no reference, so the output was not checked", problem.id));
     Ok(Status::Done)

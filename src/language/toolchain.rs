@@ -24,7 +24,7 @@ pub struct Toolchain {
     /// Changes when any of it is replaced.
     pub identity: Digest,
     stamps: Digest,
-    is_static: OnceLock<bool>,
+    static_flags: OnceLock<Vec<String>>,
 }
 
 impl Toolchain {
@@ -62,7 +62,7 @@ impl Toolchain {
             programs,
             reads,
             identity,
-            is_static: OnceLock::new(),
+            static_flags: OnceLock::new(),
         })
     }
 
@@ -70,17 +70,27 @@ impl Toolchain {
         self.stamps != stamps(&self.programs)
     }
 
-    /// Whether its compiler has the archives for it. Some distributions package them apart.
-    pub fn links_statically(&self, language: &Language) -> bool {
-        let build = language.build.as_deref().filter(|build| build.contains("{static}"));
-        let Some(compiler) = build.and_then(shlex::split).map(|words| self.resolve(words).remove(0)) else {
-            return false;
-        };
-        let has = |archive: &str| {
-            let question = [compiler.clone(), format!("-print-file-name={archive}")];
-            machine::ask(&question, Path::new("/usr/bin")).is_some_and(|answer| answer.starts_with('/'))
-        };
-        *self.is_static.get_or_init(|| has("libc.a") && (language.syntax == "c" || has("libstdc++.a")))
+    /// The flags for a static program, which starts in half the time. There are none unless the
+    /// compiler has the archives for it, which some distributions package apart.
+    pub fn static_flags(&self, language: &Language) -> &Vec<String> {
+        self.static_flags.get_or_init(|| {
+            let build = language.build.as_deref().filter(|build| build.contains("{static}"));
+            let compiler = build.and_then(shlex::split).map(|words| self.resolve(words).remove(0));
+            let has = |archive: &str| {
+                let question =
+                    compiler.clone().map(|compiler| [compiler, format!("-print-file-name={archive}")]);
+                question
+                    .and_then(|question| machine::ask(&question, Path::new("/usr/bin")))
+                    .is_some_and(|answer| answer.starts_with('/'))
+            };
+            if !has("libc.a") || (language.syntax != "c" && !has("libstdc++.a")) {
+                return Vec::new();
+            }
+            // Before glibc 2.34, threads need all of libpthread.
+            let flags = ["-static", "-Wl,--whole-archive,-lpthread,--no-whole-archive"];
+            let has_gold = cfg!(target_arch = "x86_64") && is_program(Path::new("/usr/bin/ld.gold"));
+            flags.into_iter().chain(has_gold.then_some("-fuse-ld=gold")).map(str::to_owned).collect()
+        })
     }
 
     /// `argv`, with the full path of its program.

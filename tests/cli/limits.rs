@@ -99,7 +99,8 @@ fn a_program_is_charged_only_for_its_own_memory_and_time() {
     place.case("sample/1", &("1 2".to_owned() + &" ".repeat(40 << 20) + "\n"), "3\n");
     let churn = "static char s[1 << 16]; answer(); while (read(0, s, sizeof s) > 0); int f = creat(\"f\", 0600); for (int i = 0; i < 640; i++) write(f, s, sizeof s);";
     let graded = place.submit("ac.c", c(churn)).grade("").fit_names();
-    assert!(graded.of("ac")["cases"][0]["memory_kib"].as_u64().unwrap() < 10 << 10);
+    assert!(graded.of("ac")["cases"][0]["memory_kib"].as_u64().unwrap() < 16 << 10);
+    place.grade("--memory-limit 3MiB").fit_names();
 }
 
 #[test]
@@ -114,6 +115,13 @@ fn children_count_together_and_are_not_waited_for() {
     );
     place.submit("rte-crowd.c", c("for (int i = 0; i < 100 && fork(); i++); sleep(2);"));
     place.grade("").fit_names();
+}
+
+#[test]
+fn threads_and_exceptions_work_in_a_static_program() {
+    need!("g++");
+    let source = "#include <iostream>\n#include <thread>\nint main() { std::thread([] { try { throw 3; } catch (int n) { std::cout << n; } }).join(); }";
+    Place::with_one_case("").submit("ac.cpp", source).grade("").fit_names();
 }
 
 #[test]

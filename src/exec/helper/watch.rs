@@ -174,6 +174,11 @@ fn kill_and_reap(pid: Pid, seen: &mut Measurement) {
 /// Finds the limits that were passed between two looks.
 fn explain_ending(scratch: &Path, start: &Start, seen: &mut Measurement) {
     let limits = &start.limits;
+    // The kernel starts a program's peak from the helper's few MiB, so a peak that low proves nothing.
+    let inherited = || family::usage(&[rustix::process::getpid()], limits.memory).memory + Bytes::mib(1);
+    if seen.memory > limits.memory && seen.met.is_none() && seen.memory <= inherited() {
+        seen.memory = limits.memory;
+    }
     if seen.memory > limits.memory && seen.met != Some(Limit::Tasks) {
         seen.met = Some(Limit::Memory);
     } else if seen.exit == Exit::Signal(libc::SIGXFSZ) || scratch_is_over(scratch, &[], limits.scratch) {

@@ -33,8 +33,6 @@ const BUILD_LIMITS: Limits = Limits {
     output: Bytes::mib(16),
     scratch: Bytes::mib(512),
 };
-/// A static program starts in half the time. Before glibc 2.34, its threads need all of libpthread.
-const STATIC: [&str; 2] = ["-static", "-Wl,--whole-archive,-lpthread,--no-whole-archive"];
 /// A build that failed leaves only this file, with the compiler's message.
 const REJECTED: &str = "gavel-rejected";
 
@@ -203,9 +201,11 @@ impl Builder {
         let scratch = slot.scratch().to_string_lossy().into_owned();
         let mut values = placeholders(prepared, &scratch, BUILD_LIMITS.memory);
         values.push(("{warm}", warm.map_or(".".into(), |folder| folder.to_string_lossy().into_owned())));
-        let link =
-            STATIC.iter().filter(|_| toolchain.links_statically(language)).map(|&flag| flag.into()).collect();
-        let mut words = expand(build, &values, &[("{sources}", &prepared.sources), ("{static}", &link)]);
+        let mut words = expand(
+            build,
+            &values,
+            &[("{sources}", &prepared.sources), ("{static}", toolchain.static_flags(language))],
+        );
         words.extend(prepared.flags.iter().cloned());
         let mut command = command(language, toolchain, words, &values, Role::Builder);
         command.reads.extend(language.build_read.iter().chain(warm).cloned());
