@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
     Detail,
@@ -68,7 +68,7 @@ impl Progress {
             Event::Began(count) => state.submissions = (0, count),
             Event::Stage(name, steps) => {
                 (state.stage, state.steps, state.stage_began) = (name.to_owned(), (0, steps), Instant::now());
-                state.bar = None;
+                state.clear_bar();
                 state.bar = self.has_terminal.then(|| bar(name, steps));
             }
             Event::Step => {
@@ -93,7 +93,7 @@ impl Progress {
     /// Clears the bar, so that something else can be printed.
     pub fn pause(&self) {
         let mut state = self.state();
-        state.bar = None;
+        state.clear_bar();
         state.stage.clear();
     }
 
@@ -102,7 +102,17 @@ impl Progress {
     }
 }
 
+impl Drop for State {
+    fn drop(&mut self) {
+        self.clear_bar();
+    }
+}
+
 impl State {
+    fn clear_bar(&mut self) {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
+    }
+
     fn around_bar(&self, print: impl FnOnce()) {
         match &self.bar {
             Some(bar) => bar.suspend(print),
@@ -131,10 +141,7 @@ fn bar(name: &str, steps: usize) -> ProgressBar {
     let style = ProgressStyle::with_template(template)
         .unwrap_or_else(|_| ProgressStyle::default_bar())
         .progress_chars("=> ");
-    let bar = ProgressBar::new(steps as u64)
-        .with_style(style)
-        .with_prefix(name.to_owned())
-        .with_finish(ProgressFinish::AndClear);
+    let bar = ProgressBar::new(steps as u64).with_style(style).with_prefix(name.to_owned());
     bar.enable_steady_tick(Duration::from_millis(200));
     bar
 }
