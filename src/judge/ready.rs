@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use globset::GlobSet;
+use rayon::prelude::*;
 
 use super::{Judge, Plan, Runnable};
 use crate::{
@@ -66,7 +67,7 @@ impl Judge {
         Ok(Ready {
             checker,
             checker_digest: problem.checker_digest()?,
-            case_digests: problem.cases.iter().map(Case::digest).collect(),
+            case_digests: problem.cases.par_iter().map(Case::digest).collect(),
             hints: Hints::default(),
             shows_passes: problem
                 .examples

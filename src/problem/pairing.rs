@@ -60,7 +60,7 @@ pub fn files(root: &Path, skip: impl Fn(&str) -> bool) -> Result<Vec<(String, Pa
 /// Pairs `1.in` with `1.ans` or `1.out`, `input1.txt` with `output1.txt`, and `input/1.txt` with
 /// `output/1.txt`.
 pub fn find(root: &Path, skip: impl Fn(&str) -> bool) -> Result<Vec<Pair>> {
-    let halves = files(root, skip)?.into_iter().filter_map(|(name, path)| Half::new(&name, path));
+    let halves = files(root, skip)?.into_par_iter().filter_map(|(name, path)| Half::new(&name, path));
     let (mut inputs, answers): (Vec<Half>, Vec<Half>) = halves.partition(|half| half.is_input);
     inputs.sort_by(|a, b| a.name.cmp(&b.name));
     if let Some([a, b]) = inputs.windows(2).find(|pair| pair[0].name == pair[1].name) {
