@@ -1,4 +1,4 @@
-// hint: A tilt that drops both marbles ends the game; do not go on from it.
+// hint: A tilt that drops both marbles loses, and the game does not go on from it.
 #include <stdio.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-// hint: A tilt that drops both marbles loses; look at blue before you count red.
+// hint: A tilt that drops both marbles loses, and the game does not go on from it.
 #include <stdio.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-// hint: The robot can turn as well as slide.
+// hint: The robot never turns, or loses its turns because cells, not positions, are marked as visited.
 #include <array>
 #include <queue>
 #include <set>

@@ -1,4 +1,4 @@
-// hint: Mark positions as visited, not cells; the robot may need to cross a cell again.
+// hint: The robot never turns, or loses its turns because cells, not positions, are marked as visited.
 #include <array>
 #include <queue>
 #include <set>
