@@ -41,6 +41,11 @@ pub fn check(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The folder that holds `path`, which for a bare name is the current one.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
 fn replace(
     path: &Path,
     permissions: Option<Permissions>,
@@ -54,7 +59,7 @@ fn replace(
 }
 
 fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     let draft = tempfile::Builder::new()
         .prefix(".gavel-")
         .permissions(Permissions::from_mode(0o666))

@@ -50,7 +50,7 @@ impl Validators {
         problem: &Problem,
         case: &Case,
     ) -> Result<Option<String>> {
-        if let Err(error) = problem.check_signature(&Case { answer: None, ..case.clone() }) {
+        if let Err(error) = problem.check_arguments(&case.input) {
             return Ok(Some(error.to_string()));
         }
         for (name, validator) in &self.0 {

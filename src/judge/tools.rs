@@ -98,7 +98,7 @@ impl Judge {
             }
             Runnable::Program(program) => program,
         };
-        problem.check_signature(&Case { answer: None, ..case.clone() })?;
+        problem.check_arguments(&case.input)?;
         let allowed = self.allowed(problem, program);
         let allowed = Allowed {
             heap: allowed.heap.max(Bytes::mib(1024)),

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
 use super::{Language, Languages, Outline};
-use crate::units::Bytes;
+use crate::{save::folder_of, units::Bytes};
 
 /// The most that a problem's program, or a folder of files that it provides, may hold.
 const LARGEST_FOLDER: Bytes = Bytes::mib(256);
@@ -114,7 +114,7 @@ impl Source {
             return Ok(Self::single(name, file.bytes));
         };
         let text = crate::text::decode(&file.bytes);
-        let beside = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let beside = folder_of(path);
         for entry in fs::read_dir(beside).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             if language.is_header(&name) && text.contains(&name) {

@@ -225,13 +225,20 @@ impl Problem {
         Ok(())
     }
 
-    /// Fails unless the files of `case` hold the values that the signature asks for, if there is one.
-    pub fn check_signature(&self, case: &Case) -> Result<()> {
+    /// Fails unless `input` holds the arguments that the signature asks for, if there is one.
+    pub fn check_arguments(&self, input: &CaseFile) -> Result<()> {
         let Some(signature) = &self.signature else { return Ok(()) };
-        let in_file = |file: &CaseFile, error: String| anyhow!("{}: {error}", file.path.display());
-        signature.arguments(&case.input.bytes()?).map_err(|error| in_file(&case.input, error))?;
-        if let Some(answer) = &case.answer {
-            signature.answer(&answer.bytes()?).map_err(|error| in_file(answer, error))?;
+        signature.arguments(&input.bytes()?).map_err(|error| anyhow!("{}: {error}", input.path.display()))?;
+        Ok(())
+    }
+
+    /// As `check_arguments`, and the same for the answer, if `case` has one.
+    pub fn check_signature(&self, case: &Case) -> Result<()> {
+        self.check_arguments(&case.input)?;
+        if let (Some(signature), Some(answer)) = (&self.signature, &case.answer) {
+            signature
+                .answer(&answer.bytes()?)
+                .map_err(|error| anyhow!("{}: {error}", answer.path.display()))?;
         }
         Ok(())
     }

@@ -19,6 +19,7 @@ use super::{
 use crate::{
     language::{Languages, Unbuilt, stem_of},
     results::Ungraded,
+    save::folder_of,
     text,
     units::Bytes,
 };
@@ -117,7 +118,7 @@ pub fn read(search: &Search, names: &Names) -> Result<Tree> {
 
 /// The sources in and just under the folder of `main`, and which of them it is.
 pub fn around(main: &Path, languages: &Languages) -> Result<(Vec<File>, usize)> {
-    let folder = main.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let folder = folder_of(main);
     let found = Collector::new(languages);
     let name =
         |path: &Path| text::file_name(path.strip_prefix(folder).unwrap_or(path).as_os_str().as_bytes());
