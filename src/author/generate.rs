@@ -39,7 +39,7 @@ pub fn generate(
 ) -> Result<Vec<Finding>> {
     problem.require_cases()?;
     let mode = if problem.is_bundled { Generating::Check } else { mode };
-    let (mut findings, ready) = (Vec::new(), judge.with_checker(problem)?);
+    let (mut findings, mut ready) = (Vec::new(), judge.ready_to_check(problem)?);
     let problem = &ready.problem;
     let (mut agreed, mut written) = (0, 0);
     for (case, answered) in problem.cases.iter().zip(answer_all(judge, &ready, mode, &mut findings)?) {
@@ -60,8 +60,10 @@ pub fn generate(
         None => "there is no reference, and no answer is missing".into(),
     }));
     if is_sound && hints::are_wanted(judge, problem) {
-        let problem = if written > 0 { reload()? } else { ready.problem };
-        findings.extend(hints::record(judge, problem, mode == Generating::Check)?);
+        if written > 0 {
+            ready.problem = reload()?;
+        }
+        findings.extend(hints::record(judge, ready, mode == Generating::Check)?);
     }
     Ok(findings)
 }

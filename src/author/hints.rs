@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Finding, Grade};
 use crate::{
     digest::Digest,
-    judge::{Judge, Plan},
+    judge::{Judge, Plan, Ready},
     problem::{Hints, Mistake, Problem, Trace},
     save::save,
     submission::Submission,
@@ -34,10 +34,11 @@ pub fn are_wanted(judge: &Judge, problem: &Problem) -> bool {
 }
 
 /// Brings the record up to date, running only the solutions that are new or changed.
-pub fn record(judge: &Judge, problem: Problem, only_check: bool) -> Result<Vec<Finding>> {
-    let (path, mut hints, old) = (Hints::path(&problem), Hints::empty(&problem), Hints::load(&problem));
+pub fn record(judge: &Judge, ready: Ready, only_check: bool) -> Result<Vec<Finding>> {
+    let problem = &ready.problem;
+    let (path, mut hints, old) = (Hints::path(problem), Hints::empty(problem), Hints::load(problem));
     let mut new = Vec::new();
-    for example in problem.examples.iter().map(|example| judge.example(&problem, example)) {
+    for example in problem.examples.iter().map(|example| judge.example(problem, example)) {
         let Some(mistake) = mistake_in(&example) else { continue };
         match old
             .as_ref()
@@ -58,17 +59,16 @@ pub fn record(judge: &Judge, problem: Problem, only_check: bool) -> Result<Vec<F
         ]);
     }
 
-    let (mut findings, ready) = (Vec::new(), judge.ready(problem, None)?);
-    let graded = judge.grade(
-        &new.iter().map(|(example, _)| (&ready, example)).collect::<Vec<_>>(),
-        Plan { is_aside: true, ..Plan::default() },
-    );
-    crate::exec::interrupt::check()?;
-    for ((example, mistake), graded) in new.into_iter().zip(graded) {
+    let (examples, mistakes): (Vec<Submission>, Vec<Mistake>) = new.into_iter().unzip();
+    let graded = judge.grade_aside(&judge.ready_to_grade(ready, None)?, &examples, Plan::default())?;
+    let mut findings = Vec::new();
+    for ((example, mistake), graded) in examples.into_iter().zip(mistakes).zip(graded) {
         let fails = graded.trace.unwrap_or_default();
         if fails.is_empty() {
-            let verdict = graded.result.verdict;
-            findings.push(Grade::Warning.of(format!("the hint of {} won't be given: it is {verdict}, and only wrong outputs and crashes can be matched", example.path)));
+            findings.push(Grade::Warning.of(format!(
+                "the hint of {} won't be given: it is {}, and only wrong outputs and crashes can be matched",
+                example.path, graded.result.verdict
+            )));
         }
         if graded.result.score.is_some() {
             hints.mistakes.insert(example.path, Mistake { fails, ..mistake });

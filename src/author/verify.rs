@@ -24,28 +24,20 @@ use crate::{
 /// With `in_full`, every case that catches a wrong example is named.
 pub fn verify(judge: &Judge, problem: Problem, in_full: bool) -> Result<Vec<Finding>> {
     problem.require_cases()?;
-    let checking = judge.with_checker(problem)?;
-    let mut findings = inputs_and_answers(judge, &checking)?;
-    let mut problem = checking.problem;
-    findings.extend(duplicates(&problem));
-    if problem.cases.iter().any(|case| problem.check_signature(case).is_err()) {
+    let mut ready = judge.ready_to_check(problem)?;
+    let mut findings = inputs_and_answers(judge, &ready)?;
+    findings.extend(duplicates(&ready.problem));
+    if ready.problem.cases.iter().any(|case| ready.problem.check_signature(case).is_err()) {
         return Ok(findings);
     }
 
-    add_reference_as_example(&mut problem);
-    let mut ready = judge.ready(problem, None)?;
-    let examples: Vec<Submission> =
-        ready.problem.examples.iter().map(|example| judge.example(&ready.problem, example)).collect();
-    let is_by_case = ready
-        .problem
-        .examples
-        .iter()
-        .flat_map(|example| &example.expectations)
-        .any(|rule| rule.cases.is_some());
-    let plan =
-        Plan { is_aside: true, all_cases: is_by_case || ready.problem.scoring.has_points, ..Plan::default() };
-    let graded = judge.grade(&examples.iter().map(|example| (&ready, example)).collect::<Vec<_>>(), plan);
-    interrupt::check()?;
+    add_reference_as_example(&mut ready.problem);
+    let mut ready = judge.ready_to_grade(ready, None)?;
+    let problem = &ready.problem;
+    let examples: Vec<_> = problem.examples.iter().map(|example| judge.example(problem, example)).collect();
+    let mut rules = problem.examples.iter().flat_map(|example| &example.expectations);
+    let all_cases = problem.scoring.has_points || rules.any(|rule| rule.cases.is_some());
+    let graded = judge.grade_aside(&ready, &examples, Plan { all_cases, ..Plan::default() })?;
     for (example, graded) in ready.problem.examples.iter().zip(&graded) {
         findings.extend(example_findings(&ready.problem, example, &graded.result, in_full));
     }
@@ -172,20 +164,19 @@ fn recorded_hints(ready: &Ready, examples: &[Submission], graded: &[Graded]) -> 
             continue;
         };
         let (name, file) = (&example.path, Hints::path(&ready.problem));
-        match ready.hints.mistakes.get(name).filter(|recorded| recorded.source == mistake.source) {
-            None => findings
-                .push(Grade::Warning.of(format!("the hint of {name} is not recorded; run `gavel generate`"))),
-            Some(recorded) if recorded.fails != *trace => {
-                findings.push(Grade::Warning.of(format!(
-                    "{name} does not print what {} says; delete that, and run `gavel generate`",
-                    file.display()
-                )));
-            }
-            Some(_) if graded.result.hint.is_none() => {
-                findings.push(Grade::Warning.of(format!("the hint of {name} won't be given, since another fails just as it does; add a case that parts them")));
-            }
-            Some(_) => {}
-        }
+        let recorded = ready.hints.mistakes.get(name).filter(|recorded| recorded.source == mistake.source);
+        findings.push(Grade::Warning.of(match recorded {
+            None => format!("the hint of {name} is not recorded; run `gavel generate`"),
+            Some(recorded) if recorded.fails != *trace => format!(
+                "{name} does not print what {} says; delete that, and run `gavel generate`",
+                file.display()
+            ),
+            Some(_) if graded.result.hint.is_none() => format!(
+                "the hint of {name} won't be given, since another fails just as it does; \
+                 add a case that parts them"
+            ),
+            Some(_) => continue,
+        }));
     }
     findings
 }
@@ -230,9 +221,13 @@ fn room_above(judge: &Judge, ready: &mut Ready, examples: &[Submission], graded:
             && let Ok(program) = judge.build(worker, problem, submission, false)
         {
             let name = &example.name;
-            findings.push(match slow.iter().any(|(case, _)| judge.try_case(worker, ready, &program, case).result.verdict == Verdict::Tle) {
-                true => Grade::Fine.of(format!("{name} is still too slow with {factor} times the time limit")),
-                false => Grade::Disagreement.of(format!("{name} is in time with {factor} times the time limit; lower the limit, or add a harder case")),
+            let mut again = slow.iter().map(|(case, _)| judge.try_case(worker, ready, &program, case));
+            let longer = format!("with {factor} times the time limit");
+            findings.push(if again.any(|outcome| outcome.result.verdict == Verdict::Tle) {
+                Grade::Fine.of(format!("{name} is still too slow {longer}"))
+            } else {
+                let cure = "lower the limit, or add a harder case";
+                Grade::Disagreement.of(format!("{name} is in time {longer}; {cure}"))
             });
         }
     }

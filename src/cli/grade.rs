@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     Status,
-    options::{Options, Setup, globs},
+    options::{Options, Setup, globs, no_such_case},
     report::Flags,
     shard::Part,
 };
@@ -86,11 +86,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Status> {
         .map(|problem| judge.ready(problem, cases.as_ref()))
         .collect::<Result<Vec<Ready>>>()?;
     ready.retain(|ready| !ready.problem.cases.is_empty());
-    ensure!(
-        !ready.is_empty(),
-        "--case {} matches no case; a case's name is like sample/1",
-        args.case.join(" ")
-    );
+    ensure!(!ready.is_empty(), no_such_case(&args.case));
 
     let own = args.shard.map_or(found.submissions.iter().collect(), |part| part.choose(&found.submissions));
     let work: Vec<_> = own
@@ -100,10 +96,8 @@ pub fn run(args: &Args, options: &Options) -> Result<Status> {
         })
         .collect();
     let problems = ready.iter().map(Ready::info).collect::<Result<_>>()?;
-    let graded = judge.grade(
-        &work,
-        Plan { strict: args.strict, fail_fast: args.fail_fast, all_cases: args.all_cases, is_aside: false },
-    );
+    let graded = judge
+        .grade(&work, Plan { strict: args.strict, fail_fast: args.fail_fast, all_cases: args.all_cases });
     progress.pause();
 
     let flags = format!("{:?}", (args.strict, args.fail_fast, args.all_cases, options.time_scale));

@@ -178,6 +178,10 @@ pub fn globs(patterns: &[String]) -> Result<Option<GlobSet>> {
     Ok(Some(set.build()?).filter(|set| !set.is_empty()))
 }
 
+pub fn no_such_case(patterns: &[String]) -> String {
+    format!("--case {} matches no case; a case's name is like sample/1", patterns.join(" "))
+}
+
 fn time_limit(text: &str) -> Result<Duration, String> {
     Some(parse_duration(text)?).filter(|time| time.as_millis() > 0).ok_or("it must be at least 1ms".into())
 }

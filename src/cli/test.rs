@@ -4,10 +4,9 @@ use anyhow::{Result, ensure};
 
 use super::{
     Status,
-    options::{Options, Setup, globs},
+    options::{Options, Setup, globs, no_such_case},
 };
 use crate::{
-    exec::interrupt,
     judge::{Judge, Plan, Ready, Runnable, excerpt_of},
     problem::{Case, CaseFile, Problem},
     report::{
@@ -79,21 +78,12 @@ pub fn run(args: &Args, options: &Options) -> Result<Status> {
         Some(input) => with_input(&judge, problem, input)?,
         None => problem.require_cases().and_then(|()| judge.ready(problem, globs(&args.case)?.as_ref()))?,
     };
-    ensure!(
-        !ready.problem.cases.is_empty(),
-        "--case {} matches no case; a case's name is like sample/1",
-        args.case.join(" ")
-    );
+    ensure!(!ready.problem.cases.is_empty(), no_such_case(&args.case));
 
-    let result = judge
-        .grade(
-            &[(&ready, &submission)],
-            Plan { strict: args.program.strict, is_aside: true, ..Plan::default() },
-        )
-        .remove(0)
-        .result;
+    let plan = Plan { strict: args.program.strict, ..Plan::default() };
+    let graded = judge.grade_aside(&ready, &[submission], plan);
     progress.pause();
-    interrupt::check()?;
+    let result = graded?.remove(0).result;
     let report = terminal::submission(&result, options.detail());
     say(
         Stream::Output,

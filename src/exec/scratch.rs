@@ -21,6 +21,9 @@ pub struct Temp {
 }
 
 impl Temp {
+    /// What to say when a write in it fails.
+    pub const NO_ROOM: &str = "cannot write in the temporary folder; free some space or set TMPDIR";
+
     pub fn new() -> Result<Self> {
         let parent = env::temp_dir();
         sweep(&parent);

@@ -15,7 +15,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{
-    Command, Limit, Limits, Measurement, Role, Sandbox, helper, interrupt, machine, scratch,
+    Command, Limit, Limits, Measurement, Role, Sandbox, Temp, helper, interrupt, machine, scratch,
     wire::{self, Reply, Request, Setup, Start},
 };
 use crate::units::Bytes;
@@ -192,7 +192,7 @@ impl Process<'_> {
             measurement.met.is_some()
                 || measurement.succeeded()
                 || !machine::disk_lacks(self.scratch, Bytes::mib(1)),
-            "the disk that holds the temporary folder is full; free some space or set TMPDIR"
+            Temp::NO_ROOM
         );
         Ok(measurement)
     }

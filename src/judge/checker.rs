@@ -17,7 +17,7 @@ use super::{
     verdict::{Allowed, Checked},
 };
 use crate::{
-    exec::{self, Command, Dialogue, Exit, Finished, Limit, Limits, Measurement, Role, Slot},
+    exec::{self, Command, Dialogue, Exit, Finished, Limit, Limits, Measurement, Role, Slot, Temp},
     language::{Program, SourceFile},
     problem::{Case, Protocol, ScoreFiles},
     units::Bytes,
@@ -39,7 +39,7 @@ pub fn lay_out(slot: &mut Slot, ready: &Ready, case: &Case) -> Result<PathBuf> {
         let mut content = file.context("there is no answer")?.open()?;
         File::create(folder.join(name))
             .and_then(|mut copy| io::copy(&mut content, &mut copy))
-            .context("cannot write in the temporary folder; free some space or set TMPDIR")?;
+            .context(Temp::NO_ROOM)?;
     }
     fs::create_dir_all(folder.join(FEEDBACK))?;
     Ok(folder.join(OUTPUT))

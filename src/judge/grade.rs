@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -25,8 +26,6 @@ pub struct Plan {
     pub strict: bool,
     pub fail_fast: bool,
     pub all_cases: bool,
-    /// Whether this is a step of other work, so that no submission's end is news.
-    pub is_aside: bool,
 }
 
 pub struct Graded {
@@ -47,6 +46,8 @@ struct Grading<'a> {
     judge: &'a Judge,
     work: &'a [(&'a Ready, &'a Submission)],
     plan: Plan,
+    /// Whether the end of each submission is told.
+    is_news: bool,
     machine: Digest,
     /// One for each submission.
     states: Vec<Mutex<State<'a>>>,
@@ -66,11 +67,21 @@ enum Chore {
 impl Judge {
     /// The results are in the order of `work`. After an interruption, those unfinished are `SKIP`.
     pub fn grade(&self, work: &[(&Ready, &Submission)], plan: Plan) -> Vec<Graded> {
+        self.tell(Event::Began(work.len()));
+        self.run_phases(work, plan, true)
+    }
+
+    /// Grades as a step of other work, so that no submission's end is news. Fails if interrupted.
+    pub fn grade_aside(&self, ready: &Ready, submissions: &[Submission], plan: Plan) -> Result<Vec<Graded>> {
+        let work: Vec<_> = submissions.iter().map(|submission| (ready, submission)).collect();
+        let graded = self.run_phases(&work, plan, false);
+        interrupt::check().map(|()| graded)
+    }
+
+    fn run_phases(&self, work: &[(&Ready, &Submission)], plan: Plan, is_news: bool) -> Vec<Graded> {
         let states = work.iter().map(|_| Mutex::new(State::Unbuilt)).collect();
-        let grading = Grading { judge: self, work, plan, machine: Digest::of(machine::identity()), states };
-        if !plan.is_aside {
-            self.tell(Event::Began(work.len()));
-        }
+        let machine = Digest::of(machine::identity());
+        let grading = Grading { judge: self, work, plan, is_news, machine, states };
         grading.build();
         // A repeat can overturn the reason that other cases were skipped.
         while grading.is_unfinished() && !interrupt::requested() {
@@ -297,7 +308,7 @@ impl<'a> Grading<'a> {
     }
 
     fn finish(&self, state: &mut State<'a>, graded: Graded) {
-        if !self.plan.is_aside {
+        if self.is_news {
             self.judge.tell(Event::Finished(&graded.result));
         }
         *state = State::Done(Box::new(graded));

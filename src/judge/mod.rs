@@ -28,7 +28,7 @@ pub use self::{
 use crate::{
     cache::Cache,
     event::{Event, Listener},
-    exec::{Sandbox, Slot, interrupt},
+    exec::{Sandbox, Slot, Temp, interrupt},
     language::{Builder, Languages},
     units::Bytes,
 };
@@ -60,8 +60,7 @@ impl Judge {
         listener: Arc<Listener>,
     ) -> Result<Self> {
         let sandbox = Arc::new(sandbox);
-        let spare = Cache::open(&sandbox.temp.folder()?, Bytes(u64::MAX))
-            .context("cannot use the temporary folder; set TMPDIR")?;
+        let spare = Cache::open(&sandbox.temp.folder()?, Bytes(u64::MAX)).context(Temp::NO_ROOM)?;
         let worker =
             |_| Ok(Mutex::new(Worker { program: Slot::new(&sandbox)?, checker: Slot::new(&sandbox)? }));
         Ok(Self {

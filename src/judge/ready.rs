@@ -34,27 +34,25 @@ pub struct Ready {
 impl Judge {
     /// `wanted` chooses among the cases. A checker or a reference that fails is a warning here, and
     /// a `JE` wherever it is needed.
-    pub fn ready(&self, mut problem: Problem, wanted: Option<&GlobSet>) -> Result<Ready> {
-        if let Some(wanted) = wanted.filter(|_| problem.timing.step.is_none()) {
-            problem.keep_cases(wanted);
-        }
-        problem.cases.iter().try_for_each(|case| problem.check_signature(case))?;
-        self.work_out_answers(&mut problem)?;
-        let hints =
-            Hints::load(&problem).inspect_err(|error| self.tell(Event::Warning(&format!("{error:#}"))));
-        let mut ready = Ready { hints: hints.unwrap_or_default(), ..self.with_checker(problem)? };
+    pub fn ready(&self, problem: Problem, wanted: Option<&GlobSet>) -> Result<Ready> {
+        self.ready_to_grade(self.ready_to_check(problem)?, wanted)
+    }
+
+    /// What `ready` adds to `ready_to_check`.
+    pub fn ready_to_grade(&self, mut ready: Ready, wanted: Option<&GlobSet>) -> Result<Ready> {
+        // A time limit is worked out on all the cases, whichever are wanted.
         if let Some(step) = ready.problem.timing.step {
+            self.settle_cases(&mut ready, None)?;
             self.derive_time_limit(&mut ready, step)?;
-            if let Some(wanted) = wanted {
-                ready.problem.keep_cases(wanted);
-                ready.case_digests = ready.problem.cases.iter().map(Case::digest).collect();
-            }
         }
+        self.settle_cases(&mut ready, wanted)?;
+        let warn = |error: &anyhow::Error| self.tell(Event::Warning(&format!("{error:#}")));
+        ready.hints = Hints::load(&ready.problem).inspect_err(warn).unwrap_or_default();
         Ok(ready)
     }
 
     /// Only as ready as it takes to check outputs.
-    pub fn with_checker(&self, problem: Problem) -> Result<Ready> {
+    pub fn ready_to_check(&self, problem: Problem) -> Result<Ready> {
         let checker = match &problem.checker {
             Checker::Program(path, _) => Some(self.build_tool(&problem, path).map_err(|error| {
                 self.tell(Event::Warning(&format!("{}: {error}", path.display())));
@@ -67,7 +65,7 @@ impl Judge {
         Ok(Ready {
             checker,
             checker_digest: problem.checker_digest()?,
-            case_digests: problem.cases.par_iter().map(Case::digest).collect(),
+            case_digests: Vec::new(),
             hints: Hints::default(),
             shows_passes: problem
                 .examples
@@ -82,6 +80,15 @@ impl Judge {
     pub fn example(&self, problem: &Problem, example: &Example) -> Submission {
         let source = problem.source(&example.path, example.entry.as_deref(), &self.builder.languages);
         Submission::new("", &problem.id, &example.name, source.map_err(Unbuilt::from))
+    }
+
+    fn settle_cases(&self, ready: &mut Ready, wanted: Option<&GlobSet>) -> Result<()> {
+        let problem = &mut ready.problem;
+        wanted.inspect(|wanted| problem.keep_cases(wanted));
+        problem.cases.iter().try_for_each(|case| problem.check_signature(case))?;
+        self.work_out_answers(problem)?;
+        ready.case_digests = problem.cases.par_iter().map(Case::digest).collect();
+        Ok(())
     }
 
     fn work_out_answers(&self, problem: &mut Problem) -> Result<()> {
@@ -116,9 +123,7 @@ impl Judge {
         let problem = &ready.problem;
         let bounding = problem.examples.iter().filter(|example| example.bound == Some(Bound::Lower));
         let examples: Vec<Submission> = bounding.map(|example| self.example(problem, example)).collect();
-        let work: Vec<_> = examples.iter().map(|example| (&*ready, example)).collect();
-        let graded = self.grade(&work, Plan { is_aside: true, ..Plan::default() });
-        crate::exec::interrupt::check()?;
+        let graded = self.grade_aside(ready, &examples, Plan::default())?;
         let cases = graded.iter().flat_map(|graded| &graded.result.cases);
         let times = cases
             .filter(|case| !matches!(case.verdict, Verdict::Tle | Verdict::Je | Verdict::Skip))
@@ -142,10 +147,18 @@ impl Ready {
             title: problem.title.clone(),
             time_limit_ms: problem.timing.limit.as_millis() as u64,
             memory_limit_kib: problem.memory_limit.as_kib(),
-            digest: problem.digest()?.to_string(),
+            digest: self.digest().to_string(),
             puzzle: problem.puzzle().map(|puzzle| puzzle.name().to_owned()),
             sample: sample.map(|case| case.input.text()).transpose()?,
         })
+    }
+
+    /// Covers the cases, the checker and the scoring.
+    fn digest(&self) -> Digest {
+        let cases = self.problem.cases.iter().zip(&self.case_digests);
+        let cases = cases.map(|(case, digest)| Digest::of_parts([case.name.as_bytes(), digest.as_ref()]));
+        let scoring = Digest::of_parts([format!("{:?}", self.problem.scoring)]);
+        Digest::of_parts(cases.chain([self.checker_digest, scoring]))
     }
 
     pub(super) fn checker(&self) -> Result<&Program> {

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
 use super::{Language, Languages, Outline};
-use crate::{save::folder_of, units::Bytes};
+use crate::{exec::Temp, save::folder_of, units::Bytes};
 
 /// The most that a problem's program, or a folder of files that it provides, may hold.
 const LARGEST_FOLDER: Bytes = Bytes::mib(256);
@@ -67,7 +67,7 @@ impl SourceFile {
                     File::options().write(true).create(true).truncate(true).mode(0o700).open(&path)
                 })
                 .and_then(|mut copy| copy.write_all(&file.bytes))
-                .context("cannot write in the temporary folder; free some space or set TMPDIR")?;
+                .context(Temp::NO_ROOM)?;
         }
         Ok(())
     }

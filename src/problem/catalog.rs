@@ -128,11 +128,7 @@ impl Entry {
         let copy = temp.folder()?;
         let unpack =
             |bundled: &Dir| fs::create_dir(copy.join(&self.id)).and_then(|()| bundled.extract(&copy));
-        BUNDLED
-            .get_dir(&self.id)
-            .map(unpack)
-            .transpose()
-            .context("cannot write in the temporary folder; set TMPDIR")?;
+        BUNDLED.get_dir(&self.id).map(unpack).transpose().context(Temp::NO_ROOM)?;
         Ok(Problem { is_bundled: true, ..Problem::load(&self.id, &copy.join(&self.id), temp)? })
     }
 }

@@ -269,14 +269,6 @@ impl Problem {
             files.iter().chain(self.included.values().flatten()).map(|file| crate::text::decode(&file.bytes));
         Ok(Digest::of_parts([name, signature].into_iter().chain(files)))
     }
-
-    /// Covers the cases, the checker and the scoring.
-    pub fn digest(&self) -> Result<Digest> {
-        let cases =
-            self.cases.iter().map(|case| Digest::of_parts([case.name.as_bytes(), case.digest().as_ref()]));
-        let scoring = Digest::of_parts([format!("{:?}", self.scoring)]);
-        Ok(Digest::of_parts(cases.chain([self.checker_digest()?, scoring])))
-    }
 }
 
 impl Case {

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     cache::Cache,
     digest::Digest,
-    exec::{Exit, Finished, Limit, Limits, Role, Slot, machine},
+    exec::{Exit, Finished, Limit, Limits, Role, Slot, Temp, machine},
     text,
     units::Bytes,
 };
@@ -127,9 +127,7 @@ impl Builder {
     /// Keeps a copy of `folder` at least until the end of the run.
     fn keep(&self, key: Digest, folder: &Path) -> Result<PathBuf> {
         let cached = self.cache.as_ref().and_then(|cache| cache.keep_folder(key, folder).ok());
-        cached
-            .map_or_else(|| self.spare.keep_folder(key, folder), Ok)
-            .context("cannot write in the temporary folder; free some space or set TMPDIR")
+        cached.map_or_else(|| self.spare.keep_folder(key, folder), Ok).context(Temp::NO_ROOM)
     }
 
     fn caches(&self) -> impl Iterator<Item = &Cache> {
@@ -222,9 +220,7 @@ impl Builder {
                 if log.contains("No space left on device")
                     && machine::disk_lacks(slot.scratch(), BUILD_LIMITS.scratch)
                 {
-                    return Err(Unbuilt::Fault(
-                        "the disk that holds the temporary folder is full; set TMPDIR".into(),
-                    ));
+                    return Err(Unbuilt::Fault(Temp::NO_ROOM.into()));
                 }
                 Ok(Some(log))
             }
