@@ -6,7 +6,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 /// How many cases a problem gets.
-const CASES: usize = 74;
+const CASES: usize = 76;
 /// How many boards every flaw is tried on.
 const BATCH: usize = 12_000;
 /// How many more such batches are searched for flaws that few of those catch.

@@ -27,7 +27,7 @@ pub struct Board {
     pieces: [Cell; 3],
 }
 
-/// A fault, and the direction that it is confined to or the order that directions are tried in.
+/// A fault, and the tilts that it `strikes` or the order that directions are tried in.
 #[derive(Clone, Copy, Debug)]
 pub struct Flaw(Fault, usize);
 
@@ -50,7 +50,6 @@ enum Fault {
     StopTogether,
     ShortRoll,
     Missing,
-    NotFirst,
     SidesSwapped,
     // Of the search, with the directions in one order.
     BlueDropEndsSearch,
@@ -62,6 +61,12 @@ enum Fault {
     SeenBoth,
     SeenByHeight,
     SeenSum,
+    /// As `red * base + blue`, with too small a base.
+    SeenPacked(Cell),
+    /// As four digits, with too small a base.
+    SeenDigits(Cell),
+    /// The start is marked with its four coordinates in this order.
+    StartSeenAs([usize; 4]),
     DepthFirst,
     Queue(usize),
     Cap(i32),
@@ -73,6 +78,28 @@ enum Tilt {
     Lost(bool),
     Skipped,
     To([Cell; 2]),
+}
+
+/// The `number`th of the 24 orders of four things.
+fn order_of(number: usize) -> [usize; 4] {
+    let mut order = [0, 1, 2, 3];
+    for (at, choice) in [(0, number % 4), (1, number / 4 % 3), (2, number / 12)] {
+        order.swap(at, at + choice);
+    }
+    order
+}
+
+/// Code is written apart for each direction, and often for the first and the last tilt too.
+fn strikes(variant: usize, direction: usize, tilts: i32) -> bool {
+    match variant {
+        0..4 => direction == variant,
+        4..8 => direction == variant - 4 && tilts == 1,
+        _ => tilts == 10,
+    }
+}
+
+fn coordinates([red, blue]: [Cell; 2]) -> [Cell; 4] {
+    [red / 10, red % 10, blue / 10, blue % 10]
 }
 
 impl Board {
@@ -134,10 +161,6 @@ impl Board {
 
     /// The fewest tilts, or -1.
     fn search(&self, Flaw(fault, variant): Flaw) -> i32 {
-        let mut order = [0, 1, 2, 3];
-        for (at, choice) in [(0, variant % 4), (1, variant / 4 % 3), (2, variant / 12)] {
-            order.swap(at, at + choice);
-        }
         let (start, mut seen) = ([self.pieces[0], self.pieces[1]], [0_u128; 100]);
         let mut is_new = |[red, blue]: [Cell; 2]| {
             let mut mark = |row: Cell, bit: Cell| {
@@ -146,6 +169,7 @@ impl Board {
                 seen[row as usize] != before
             };
             let by_height = |cell: Cell| cell / 10 * self.rows + cell % 10;
+            let by_width = |cell: Cell| cell / 10 * self.columns + cell % 10;
             match fault {
                 Fault::SeenOne(marble) => mark(0, [red, blue][marble]),
                 Fault::SeenUnordered => mark(red.min(blue), red.max(blue)),
@@ -153,19 +177,29 @@ impl Board {
                 Fault::SeenBoth => mark(0, red) | mark(1, blue),
                 Fault::SeenByHeight => mark(by_height(red), by_height(blue)),
                 Fault::SeenSum => mark(red / 10 + blue / 10, red % 10 + blue % 10),
+                Fault::SeenPacked(base) => {
+                    let key = by_width(red) * base + by_width(blue);
+                    mark(key / 128, key % 128)
+                }
+                Fault::SeenDigits(base) => {
+                    let key = coordinates([red, blue]).iter().fold(0, |key, digit| key * base + digit);
+                    mark(key / 128, key % 128)
+                }
                 _ => mark(red, blue),
             }
         };
-        is_new(start);
+        let [a, b, c, d] = match fault {
+            Fault::StartSeenAs(order) => order.map(|at| coordinates(start)[at]),
+            _ => coordinates(start),
+        };
+        is_new([10 * a + b, 10 * c + d]);
         let (mut queue, mut pushed) = (VecDeque::from([(start, 1)]), 1);
         while let Some((from, tilts)) =
             if fault == Fault::DepthFirst { queue.pop_back() } else { queue.pop_front() }
         {
-            for direction in order
-                .into_iter()
-                .filter(|&direction| !(fault == Fault::NotFirst && tilts == 1 && direction == variant))
-            {
-                match self.tilt(from, direction, if direction == variant { fault } else { Fault::None }) {
+            for direction in order_of(variant) {
+                let of_tilt = if strikes(variant, direction, tilts) { fault } else { Fault::None };
+                match self.tilt(from, direction, of_tilt) {
                     Tilt::Won => return tilts,
                     Tilt::Lost(both)
                         if fault == Fault::BlueDropEndsSearch
@@ -245,23 +279,26 @@ impl Model for Question {
         } else {
             &[Cap(9), Cap(11), Cap(99)]
         };
-        let families: [(&str, &[Fault], usize); 19] = [
-            ("both-drop", &[BothDropWins], 4),
+        let starts: Vec<Fault> = (1..24).map(|number| StartSeenAs(order_of(number))).collect();
+        let families: [(&str, &[Fault], usize); 21] = [
+            ("both-drop", &[BothDropWins], 9),
             ("both-drop-ends-it", &[BothDropGoesOn], 4),
-            ("blue-drops", &[BlueDropGoesOn, BlueRollsOverHole], 4),
-            ("hole-on-the-way", &[RedRollsOverHole], 4),
-            ("blue-in-line", &[BlueInLineLoses], 4),
+            ("blue-drops", &[BlueDropGoesOn, BlueRollsOverHole], 9),
+            ("hole-on-the-way", &[RedRollsOverHole], 9),
+            ("blue-in-line", &[BlueInLineLoses], 9),
             ("marbles-collide", &[Overlap], 4),
             ("who-stays-behind", &[Swapped, YieldsAlways(0), YieldsAlways(1)], 4),
             ("roll-together", &[RollsFirst(0), RollsFirst(1), StopTogether], 4),
             ("start-is-floor", &[StartBlocked(0), StartBlocked(1)], 4),
-            ("one-marble-rests", &[MustMove(0), MustMove(1)], 4),
+            ("one-marble-rests", &[MustMove(0), MustMove(1)], 9),
             ("longest-roll", &[ShortRoll], 4),
-            ("every-direction", &[Missing, NotFirst], 4),
+            ("every-direction", &[Missing], 8),
             ("not-square", &[SidesSwapped], 2),
             ("try-another-tilt", &[BlueDropEndsSearch, BothDropEndsSearch, BlueDropEndsTurn], 24),
             ("red-comes-back", &[SeenOne(0), SeenOne(1), SeenEither], 24),
             ("position-is-a-pair", &[SeenUnordered, SeenBoth, SeenByHeight, SeenSum], 24),
+            ("positions-share-a-key", &[SeenPacked(32), SeenPacked(50), SeenPacked(64), SeenDigits(7)], 8),
+            ("start-is-seen", &starts, 1),
             ("shortest-not-first", &[DepthFirst], 24),
             ("many-positions", &[Queue(50), Queue(100), Queue(128)], 2),
             ("tilt-limit", caps, 1),
@@ -274,7 +311,9 @@ impl Model for Question {
                 .flat_map(|&fault| (0..count).map(move |nth| (family, variant(fault, nth))))
                 .collect::<Vec<_>>()
         };
-        families.into_iter().flat_map(variants).collect()
+        // A tilt that leaves red where it is wins nothing, and after the last none follows.
+        let matters = |(_, flaw): &(_, Flaw)| !matches!(flaw, Flaw(MustMove(0) | BlueDropGoesOn, 8));
+        families.into_iter().flat_map(variants).filter(matters).collect()
     }
 
     /// Random boards are mostly short or hopeless, so most are walked towards a long answer first.

@@ -39,7 +39,11 @@ pub enum Flaw {
     Wraps(usize),
     /// The last line of cells in this direction can't be moved onto.
     ShortEdge(usize),
+    /// The same, but only by this move.
+    ShortEdgeFor(Move, usize),
     StartsUprightToo,
+    /// The start is marked as seen both lying and upright.
+    StartSeenUpright,
     Overflows(i32),
     Queue(usize),
 }
@@ -108,6 +112,9 @@ impl Board {
             .into_iter()
             .take(if flaw == Flaw::StartsUprightToo { 2 } else { 1 });
         let mut queue: VecDeque<_> = starts.filter(|&start| is_new(start)).map(|start| (start, 1)).collect();
+        if flaw == Flaw::StartSeenUpright {
+            is_new([(0, 0), (1, 0)]);
+        }
         let mut pushed = 1;
         while let Some((from, seconds)) = queue.pop_front() {
             for &by @ (_, direction, pivot) in &orders[usize::from(from[0].1 == from[1].1)] {
@@ -125,9 +132,13 @@ impl Board {
                 let is_cramped = flaw == Flaw::TooCareful(by)
                     && pivot
                         .is_some_and(|half| !self.is_free(plus(from[1 - half], STEPS[direction], -1), flaw));
+                let edge = match flaw {
+                    Flaw::ShortEdgeFor(only, edge) if only == by => Flaw::ShortEdge(edge),
+                    _ => flaw,
+                };
                 if flaw == Flaw::Missing(by)
                     || is_cramped
-                    || !(0..2).all(|half| self.is_free(beside[half], flaw) || is_excused(half))
+                    || !(0..2).all(|half| self.is_free(beside[half], edge) || is_excused(half))
                 {
                     continue;
                 }
@@ -182,6 +193,10 @@ impl Model for Robot {
         };
         let orders = |seen: Seen| (0..8).map(move |first| Flaw::Seen(seen, first));
         let last_moves = [(false, 3, None), (true, 1, None), (false, 3, Some(1)), (true, 1, Some(1))];
+        // No move lands on the edge behind it.
+        let at_edges = all.iter().flat_map(|&by| {
+            (0..4).filter(move |&edge| edge != by.1 ^ 1).map(move |edge| Flaw::ShortEdgeFor(by, edge))
+        });
         let families: [(&str, Vec<Flaw>); 14] = [
             ("every-slide", slides().map(Flaw::Missing).collect()),
             ("every-turn", turns().map(|(by, _)| Flaw::Missing(by)).collect()),
@@ -197,8 +212,8 @@ impl Model for Robot {
             ("same-cell-twice", orders(Seen::OneHalf(0)).chain(orders(Seen::OneHalf(1))).collect()),
             ("position-not-cells", orders(Seen::BothCells).collect()),
             ("edge-is-wall", (0..4).map(Flaw::OpenEdge).chain([0, 2].map(Flaw::Wraps)).collect()),
-            ("along-the-edge", [0, 2].map(Flaw::ShortEdge).into()),
-            ("starts-lying", vec![Flaw::StartsUprightToo]),
+            ("along-the-edge", [0, 2].map(Flaw::ShortEdge).into_iter().chain(at_edges).collect()),
+            ("starts-lying", vec![Flaw::StartsUprightToo, Flaw::StartSeenUpright]),
             (
                 "large-numbers",
                 [128, 256, 1000, 4096]
