@@ -6,7 +6,16 @@ use crate::{
     units::Bytes,
 };
 
-pub fn placeholders(prepared: &Prepared, folder: &str, memory: Bytes) -> Vec<(&'static str, String)> {
+type Values = Vec<(&'static str, String)>;
+
+pub fn placeholders(prepared: &Prepared, folder: &str, memory: Bytes) -> Values {
+    let mut values = surroundings(folder, memory);
+    values.extend([("{entry}", prepared.entry.clone()), ("{main}", prepared.main.clone())]);
+    values
+}
+
+/// The placeholders that are the same for any source.
+pub fn surroundings(folder: &str, memory: Bytes) -> Values {
     // The least heap that a JVM starts with, and the largest stack that it takes.
     let (heap, stack) = (memory.as_mib().max(8), memory.as_mib().clamp(1, 1024));
     vec![
@@ -14,13 +23,11 @@ pub fn placeholders(prepared: &Prepared, folder: &str, memory: Bytes) -> Vec<(&'
         ("{stack_mib}", stack.to_string()),
         ("{stack_kib}", (stack * 1024).to_string()),
         ("{dir}", folder.to_owned()),
-        ("{entry}", prepared.entry.clone()),
-        ("{main}", prepared.main.clone()),
     ]
 }
 
 /// Splits first and fills in after, so that no name can become two words.
-pub fn expand(template: &str, values: &[(&str, String)], lists: &[(&str, &Vec<String>)]) -> Vec<String> {
+pub fn expand(template: &str, values: &[(&str, String)], lists: &[(&str, &[String])]) -> Vec<String> {
     let words = shlex::split(template).unwrap_or_default().into_iter();
     let list = |word: &str| lists.iter().find(|(name, _)| *name == word).map(|(_, list)| list.to_vec());
     words.flat_map(|word| list(&word).unwrap_or_else(|| vec![fill(&word, values)])).collect()

@@ -96,11 +96,6 @@ impl Outline {
         }
     }
 
-    /// Whether its language finds other files by what they define.
-    pub fn links(&self) -> bool {
-        matches!(&*self.syntax, "c" | "cpp" | "java" | "kotlin" | "swift" | "go" | "csharp")
-    }
-
     /// Whether it uses something that `other` defines.
     pub fn uses(&self, other: &Self) -> bool {
         let is_wanted = |name: &String| self.words.contains(name) && !self.defined.contains(name);
@@ -113,6 +108,6 @@ impl Outline {
 
     /// Whether the two define the same thing, as two versions of one file do.
     pub fn clashes_with(&self, other: &Self) -> bool {
-        self.links() && !self.offered.is_disjoint(&other.offered)
+        !self.offered.is_disjoint(&other.offered)
     }
 }

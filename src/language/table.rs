@@ -73,17 +73,19 @@ pub struct Language {
     configured: bool,
 }
 
-/// A command whose output is kept in the cache and offered to every build as `{warm}`.
+/// A command whose output is kept in the cache for builds to use.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct WarmUp {
-    /// Sources that match this gain from it.
-    pub when: Pattern,
+    /// Only sources that match this gain from it.
+    pub when: Option<Pattern>,
     /// How many such builds, for each job, pay for it.
     pub builds: usize,
     #[serde(default)]
     pub files: BTreeMap<String, String>,
     pub command: String,
+    /// What `{warm}` stands for in `build`, once the work is done.
+    pub r#use: String,
 }
 
 #[derive(Debug, Deserialize)]
@@ -107,10 +109,17 @@ impl Language {
         has_extension(file, &self.headers)
     }
 
+    /// Whether it finds other files by what they define, and not by their names.
+    pub fn links(&self) -> bool {
+        matches!(&*self.syntax, "c" | "cpp" | "java" | "kotlin" | "swift" | "go" | "csharp")
+    }
+
     fn new(id: String, row: toml::Value, configured: bool) -> Result<Self> {
         let mut language: Self =
             row.try_into().map_err(|error| anyhow!(config::suggesting(error.message())))?;
-        let others = language.locate.values().chain(language.warm_up.iter().map(|warm_up| &warm_up.command));
+        language.warm_up.take_if(|_| !language.build.as_ref().is_some_and(|build| build.contains("{warm}")));
+        let warming = language.warm_up.iter().flat_map(|warm_up| [&warm_up.command, &warm_up.r#use]);
+        let others = language.locate.values().chain(warming);
         for command in language.build.iter().chain([&language.run]).chain(others) {
             ensure!(
                 shlex::split(command).is_some_and(|words| !words.is_empty()),

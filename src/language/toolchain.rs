@@ -72,7 +72,7 @@ impl Toolchain {
 
     /// The flags for a static program, which starts in half the time. There are none unless the
     /// compiler has the archives for it, which some distributions package apart.
-    pub fn static_flags(&self, language: &Language) -> &Vec<String> {
+    pub fn static_flags(&self, language: &Language) -> &[String] {
         self.static_flags.get_or_init(|| {
             let build = language.build.as_deref().filter(|build| build.contains("{static}"));
             let compiler = build.and_then(shlex::split).map(|words| self.resolve(words).remove(0));
@@ -88,7 +88,9 @@ impl Toolchain {
             }
             // Before glibc 2.34, threads need all of libpthread.
             let flags = ["-static", "-Wl,--whole-archive,-lpthread,--no-whole-archive"];
-            let has_gold = cfg!(target_arch = "x86_64") && is_program(Path::new("/usr/bin/ld.gold"));
+            // Another toolchain's gold may not know this compiler's flags.
+            let gold = compiler.map(|compiler| Path::new(&compiler).with_file_name("ld.gold"));
+            let has_gold = cfg!(target_arch = "x86_64") && gold.is_some_and(|gold| is_program(&gold));
             flags.into_iter().chain(has_gold.then_some("-fuse-ld=gold")).map(str::to_owned).collect()
         })
     }

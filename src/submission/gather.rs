@@ -99,7 +99,7 @@ impl<'a> Gatherer<'a> {
                 let imported = candidates.iter().filter(|&&other| outline.imports(&self.files[other].name));
                 let linkable = candidates
                     .iter()
-                    .filter(|&&other| outline.links() && self.may_link(main, other, language))
+                    .filter(|&&other| language.links() && self.may_link(main, other, language))
                     .take(MOST_CANDIDATES);
                 let linked = linkable
                     .filter(|&&other| self.outline(other, language).is_some_and(|other| outline.uses(other)));
@@ -169,7 +169,7 @@ impl<'a> Gatherer<'a> {
     fn clashes(&self, a: usize, b: usize, language: &Language) -> bool {
         let outlines = self.outline(a, language).zip(self.outline(b, language));
         let are_sources = [a, b].iter().all(|&index| language.is_source(&self.files[index].name));
-        are_sources && outlines.is_some_and(|(a, b)| a.clashes_with(b))
+        language.links() && are_sources && outlines.is_some_and(|(a, b)| a.clashes_with(b))
     }
 
     fn outline(&self, index: usize, language: &Language) -> Option<&Outline> {

@@ -55,8 +55,28 @@ fn c_and_cpp_pass_however_they_are_packaged() {
         "#include <windows.h>\n#include \"inc\\three.h\"\nint main() {\u{A0}printf_s(THREE); }\u{1A}",
     );
     place.file("submissions/noted-windows/sum/inc/Three.h", "#include <stdio.h>\n#define THREE \"3\"");
+    place.submit(
+        "noted-secure.cpp",
+        r#"#include <cstdio>
+        int main() { FILE *f; char a, b[9]; __int64 sum; freopen_s(&f, "input.txt", "r", stdin);
+            scanf_s("%c %s", &a, 1, b, _countof(b)); sum = a + *b - 2 * '0'; printf_s("%lld", sum); _getch(); }"#,
+    );
+    place
+        .file("submissions/noted-neighbour/sum.cpp", cpp("int bfs; (void)bfs"))
+        .file("submissions/noted-neighbour/template.cpp", "void bfs() { unfinished }");
     place.file("submissions/odd-name/-o @sum $(x).CPP", cpp(""));
     all_pass(&place);
+    let gets = "#include <cstdio>\nint main() { char s[9]; gets(s); printf(\"%d\", s[0] + s[2] - 2 * '0'); }";
+    place.submit("ac-gets.cpp", gets).grade("--contestant ac-gets").fit_names();
+}
+
+#[test]
+fn a_link_that_fails_only_when_static_is_made_again() {
+    need!("gcc");
+    let place = Place::with_one_case("");
+    // libc's archive has these two in one object, so a second `free` clashes there.
+    let source = "#include <stdio.h>\n#include <stdlib.h>\nvoid free(void *p) {}\nint main() { return printf(\"3\", malloc(1)) - 1; }";
+    place.submit("ac.c", source).grade("").fit_names();
 }
 
 #[test]
@@ -115,6 +135,14 @@ fn scripts_pass_however_they_are_packaged() {
         .submit("noted-relative.js", node("'dev/stdin'"))
         .submit("noted-beside.js", node("__dirname + '/input.txt'"));
     place.submit("either.js", node("process.platform === 'linux' ? '/dev/stdin' : './input.txt'"));
+    place.submit("noted-either.js", node("process.platform === 'linux' ? 'dev/stdin' : 'input.txt'"));
+    place.submit("noted-rooted.js", node("__dirname + '/dev/stdin'"));
+    place.submit(
+        "noted-crlf.js",
+        "console.log(require('fs').readFileSync('input.txt', 'utf8').split('\\r\\n').length + 1);",
+    );
+    place.submit("noted-slip.py", format!("from msilib import type_key\n{SUM_PY}"));
+    place.submit("stack.py", format!("from resource import *\nsetrlimit(RLIMIT_STACK, (1 << 28, getrlimit(RLIMIT_STACK)[1]))\nsetrlimit(RLIMIT_STACK, (1 << 30, getrlimit(RLIMIT_STACK)[1]))\n{SUM_PY}"));
     all_pass(&place);
     place
         .submit("ac-module.js", "import fs from 'fs';\nconsole.log(fs.readFileSync(0).length - 1);")
@@ -152,6 +180,7 @@ fn rust_go_csharp_and_pypy_run_in_the_sandbox() {
         "package boj\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }",
     );
     place.submit("ac-csharp.cs", "using System; using System.Linq; class P { static void Main() { Console.WriteLine(Console.ReadLine().Split(new[] {' '}, StringSplitOptions.RemoveEmptyEntries).Sum(long.Parse)); } }");
+    place.submit("ac-dotnet.cs", "#define X\nnamespace Boj;\nclass P { static void Main() { Console.WriteLine(Console.ReadLine().Split().Where(w => w != \"\").Sum(long.Parse)); } }");
     place
         .submit("ac-pypy.pypy", SUM_PY)
         .submit("rte-csharp.cs", "class P { static void Main() { throw new System.Exception(); } }");

@@ -71,6 +71,12 @@ fn scripts_take_every_type_and_keep_their_own_calls() {
         "ac-call.py",
         format!("{python}\nmine = solution(0, [], 0, [], [])\nprint(mine)\nn = int(input())"),
     );
+    place.submit("ac-helper.py", format!("{python}\ndef test():\n    solution(0, [], 0, [], [])\ntest()"));
+    place.submit("ac-unittest.py", format!("import unittest\n{python}\nunittest.main()"));
+    place.submit(
+        "ac-jest.js",
+        format!("class Buffer {{}}\n{node}\ntest('a', () => expect(solution()).toBe(7));"),
+    );
     place
         .submit("wa-prints.py", "def solution(*all):\n    print(all[-1])")
         .submit("rte.py", "\ndef solution(*all):\n    return all[9]");

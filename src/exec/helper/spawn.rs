@@ -84,7 +84,9 @@ fn prepare(streams: &[RawFd], rlimits: &Rlimits) -> io::Result<()> {
         check(unsafe { libc::dup2(source, target) }.into())?;
     }
     for &(resource, value) in rlimits {
-        setrlimit(resource, Rlimit { current: Some(value), maximum: Some(value) })?;
+        // Programs that recurse deeply often raise their own stack limit. Their memory is still watched.
+        let maximum = if resource == Resource::Stack { getrlimit(resource).maximum } else { Some(value) };
+        setrlimit(resource, Rlimit { current: Some(value), maximum })?;
     }
     #[cfg(target_os = "linux")]
     rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;

@@ -1,7 +1,33 @@
 //! C and C++ as Visual Studio leaves them.
 
+use std::ops::Range;
+
 use super::{Draft, code::Code};
 use crate::text::pattern;
+
+/// Names that glibc lacks, and what stands in for each.
+const STAND_INS: [(&str, &str); 12] = [
+    ("gets_s", "#define gets_s(text, ...) gets(text)"),
+    ("fopen_s", "#define fopen_s(file, name, mode) (!(*(file) = fopen(name, mode)))"),
+    ("freopen_s", "#define freopen_s(file, name, mode, old) (!(*(file) = freopen(name, mode, old)))"),
+    ("printf_s", "#define printf_s printf"),
+    ("fprintf_s", "#define fprintf_s fprintf"),
+    ("strcpy_s", "#define strcpy_s(to, ...) strcpy(to, GAVEL_LAST(__VA_ARGS__))"),
+    ("strcat_s", "#define strcat_s(to, ...) strcat(to, GAVEL_LAST(__VA_ARGS__))"),
+    ("getch", "#define getch getchar"),
+    ("_getch", "#define _getch getchar"),
+    ("_countof", "#define _countof(array) (sizeof(array) / sizeof *(array))"),
+    ("_TCHAR", "#define _TCHAR char"),
+    ("__int64", "#define __int64 long long"),
+];
+/// What those need. It also declares `gets`, which C++14 dropped.
+const GROUNDWORK: &str = r#"#define GAVEL_LAST(...) ((void)0, __VA_ARGS__)
+#ifdef __cplusplus
+extern "C"
+#endif
+char *gets(char *);
+"#;
+const STAND_IN_HEADER: &str = "gavel-stand-ins.h";
 
 pub fn is_plainly_cpp(text: &str) -> bool {
     let sign = pattern!(r"(?m)^\s*#\s*include\s*<(\w+|bits/stdc\+\+\.h)>|using\s+namespace\s|std::");
@@ -13,7 +39,7 @@ pub fn includes(code: &Code, name: &str) -> bool {
     included(code).any(|(_, file)| file.rsplit('/').next() == name.rsplit('/').next())
 }
 
-pub fn included(code: &Code) -> impl Iterator<Item = (std::ops::Range<usize>, &str)> {
+pub fn included(code: &Code) -> impl Iterator<Item = (Range<usize>, &str)> {
     let lines = pattern!(r#"#[ \t]*include[ \t]*"[^"\n]*""#).find_iter(&code.bare);
     lines.filter_map(|line| Some((line.range(), code.literals(line.range()).next()?)))
 }
@@ -38,11 +64,32 @@ pub fn mend(draft: &mut Draft) {
         });
         code.edit(respelled.collect())
     });
-    draft.change("read printf_s as printf", |code| {
-        code.replace(pattern!(r"(?:[^\w]|\A)(printf_s)\s*\("), "printf")
-    });
+    draft.change("read _tmain as main", |code| code.replace(pattern!(r"\s(_tmain)\s*\("), "main"));
     draft.change("made a void main return 0", return_from_main);
     draft.change("read scanf_s as scanf", use_plain_scanf);
+    add_stand_ins(draft);
+}
+
+fn add_stand_ins(draft: &mut Draft) {
+    let own = pattern!(r"define\s+(\w+)|(?:void|int|char|errno_t|long)[\s*]+(\w+)\s*[(;=,\[]");
+    let lacks = |name: &str| {
+        let mut codes = draft.units.iter().map(|(_, code)| &code.bare).filter(|code| code.contains(name));
+        let defines = |code: &String| own.captures_iter(code).any(|found| found.extract::<1>().1 == [name]);
+        !codes.clone().any(defines)
+            && codes
+                .any(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name))
+    };
+    let wanted: Vec<_> = STAND_INS.into_iter().filter(|(name, _)| lacks(name)).collect();
+    if wanted.is_empty() && !(draft.prepared.language.syntax == "cpp" && lacks("gets")) {
+        return;
+    }
+    let mut header = GROUNDWORK.to_owned();
+    for (name, definition) in wanted {
+        header += &format!("{definition}\n");
+        draft.note(format!("supplied Visual Studio's {name}"));
+    }
+    draft.units.push((STAND_IN_HEADER.into(), Code::new("c", header)));
+    draft.prepared.flags.extend(["-include", STAND_IN_HEADER].map(str::to_owned));
 }
 
 fn return_from_main(code: &mut Code) -> bool {
@@ -57,13 +104,25 @@ fn return_from_main(code: &mut Code) -> bool {
     code.edit([(head.start()..head.start() + 4, "int ".to_owned())].into_iter().chain(returns).collect())
 }
 
-/// `scanf_s` takes a size after each text argument. `scanf` ignores one that comes last.
+/// `scanf_s` takes a size after each text argument, which `scanf` must not be given.
 fn use_plain_scanf(code: &mut Code) -> bool {
-    let calls = pattern!(r"(scanf_s)\s*\(");
-    let is_safe = |call: regex::Match| {
-        code.literals(code.until(call.end(), b",")).all(|format| !pattern!(r"%\d*[cs\[].*%").is_match(format))
-    };
-    !code.has(pattern!(r"define\s+scanf_s"))
-        && calls.find_iter(&code.bare).all(is_safe)
-        && code.replace(calls, "scanf")
+    let mut edits = Vec::new();
+    for call in pattern!(r"(?-u:\b)([fs]?)scanf(_s)\s*\(").captures_iter(&code.bare) {
+        let first = code.until(call.get_match().end(), b",");
+        let next = |last: &Range<usize>| {
+            code.bare[last.end..].starts_with(',').then(|| code.until(last.end + 1, b","))
+        };
+        let mut arguments = std::iter::successors(Some(first), next).skip(call[1].len());
+        let format: String = arguments.next().into_iter().flat_map(|format| code.literals(format)).collect();
+        edits.extend(call.get(2).map(|suffix| (suffix.range(), String::new())));
+        for conversion in pattern!(r"%%|%\*|%[0-9hlL]*(.)").captures_iter(&format) {
+            let takes = conversion.get(1).and_then(|kind| arguments.next().map(|_| kind.as_str()));
+            if let Some("c" | "s" | "[") = takes
+                && let Some(size) = arguments.next()
+            {
+                edits.push((size.start - 1..size.end, String::new()));
+            }
+        }
+    }
+    !code.has(pattern!(r"define\s+[fs]?scanf_s")) && code.edit(edits)
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Prepared, c, code::Code, jvm};
+use regex::{Captures, Regex};
+
+use super::{Prepared, c, code::Code, csharp, jvm, python};
 use crate::{
     language::{Language, Source, SourceFile},
     text::{self, pattern},
@@ -66,6 +68,21 @@ impl Draft {
         }
     }
 
+    /// An IDE adds them by a slip, from libraries that only it has. The first group of `imports` is
+    /// the name that is brought in.
+    pub(super) fn drop_unused_imports(&mut self, imports: &Regex) {
+        self.change("ignored an import that it does not use", |code| {
+            let is_unused = |found: &Captures| {
+                let uses = |text: &str| {
+                    pattern!(r"\w+").find_iter(text).filter(|word| word.as_str() == &found[1]).count()
+                };
+                uses(&code.text) == uses(&found[0])
+            };
+            let unused = imports.captures_iter(&code.bare).take(100).filter(is_unused);
+            code.edit(unused.map(|found| (found.get_match().range(), String::new())).collect())
+        });
+    }
+
     /// Undoes what an editor or a project put around the program.
     pub(super) fn mend(&mut self) {
         self.change("read invisible characters as spaces", |code| {
@@ -73,20 +90,16 @@ impl Draft {
         });
         match self.prepared.language.syntax.as_str() {
             "c" | "cpp" => c::mend(self),
-            "java" => self.change("ignored an import that it does not use", jvm::drop_unused_imports),
+            "java" => self.drop_unused_imports(pattern!(
+                r"import\s+(?:com|org|sun|jdk|javafx|android)\.[\w.]*\.(\w+)\s*;"
+            )),
             "go" => self.change("renamed the package to main", |code| {
                 let package = pattern!(r"\A\s*package\s+(\S+)");
                 package.captures(&code.bare).is_some_and(|found| &found[1] != "main")
                     && code.replace(package, "main")
             }),
-            "python" => {
-                // The copy is UTF-8, whatever its first lines say.
-                let declared = pattern!(r"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)");
-                for (_, code) in &mut self.units {
-                    let name = declared.captures(&code.text).and_then(|found| found.get(1));
-                    code.edit(name.map(|name| (name.range(), "utf-8".into())).into_iter().collect());
-                }
-            }
+            "python" => python::mend(self),
+            "csharp" => csharp::mend(self),
             "javascript" if self.units[0].1.has(pattern!(r#"(?m)^\s*(import\s*[\w{*"]|export\s)"#)) => {
                 self.units.push(("package.json".into(), Code::new("", r#"{"type":"module"}"#.into())));
             }
@@ -116,8 +129,12 @@ impl Draft {
             let folder = stem.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
             let stem = match language.syntax.as_str() {
                 _ if index > 0 && !named.is_source(name) => continue,
-                "java" => jvm::public_class(code)
-                    .map_or(format!("Source{index}"), |class| format!("{folder}{class}")),
+                "java" => match jvm::public_class(code) {
+                    Some(class) => format!("{folder}{class}"),
+                    // From Java 25, a `main` in no class is in one that is named after the file.
+                    None if is_alone => "Main".into(),
+                    None => format!("Source{index}"),
+                },
                 "kotlin" | "swift" if index > 0 => format!("Source{index}"),
                 "swift" => "main".into(),
                 "kotlin" => "Main".into(),

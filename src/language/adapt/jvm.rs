@@ -46,16 +46,6 @@ pub fn holders(code: &Code, declaration: &Regex) -> Vec<Vec<Holder>> {
     found.filter_map(|found| code.enclosing(found.end()).into_iter().map(holder).collect()).collect()
 }
 
-/// An IDE adds them by a slip, from libraries that only it has.
-pub fn drop_unused_imports(code: &mut Code) -> bool {
-    let imports = pattern!(r"import\s+(?:com|org|sun|jdk|javafx|android)\.[\w.]*\.(\w+)\s*;")
-        .captures_iter(&code.bare)
-        .take(100);
-    let unused =
-        imports.filter(|found| code.bare.matches(&found[1]).count() == found[0].matches(&found[1]).count());
-    code.edit(unused.map(|found| (found.get_match().range(), String::new())).collect())
-}
-
 pub fn find_entry(draft: &mut Draft) -> Result<(), Unbuilt> {
     let (language, code) = (&draft.prepared.language, &draft.units[0].1);
     let is_java = language.syntax == "java";

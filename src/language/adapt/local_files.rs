@@ -24,6 +24,10 @@ pub fn redirect(draft: &mut Draft, provided: &[SourceFile]) {
     draft.change("read a resource in place of standard input", |code| {
         code.replace(pattern!(r"setIn\s*\(\s*([\w.]+\.class\.getResourceAsStream\s*\([^()]*\))"), "System.in")
     });
+    draft.change("read dev/stdin in place of standard input", |code| {
+        let prefixes = pattern!(r#"(__dirname\s*\+\s*)["'`]/dev/stdin"#).captures_iter(&code.text);
+        code.edit(prefixes.filter_map(|found| Some((found.get(1)?.range(), String::new()))).collect())
+    });
     for index in 0..draft.units.len() {
         let code = &draft.units[index].1;
         let openings: Vec<Opening> = openings(code).collect();
@@ -68,7 +72,12 @@ pub fn redirect(draft: &mut Draft, provided: &[SourceFile]) {
                 notes.push(format!("{verb} {shown} in place of standard {stream}"));
             }
         }
-        draft.units[index].1.edit(edits);
+        let code = &mut draft.units[index].1;
+        if code.edit(edits) {
+            // Its author's file had the line ends of Windows, and standard input has not.
+            let ends = pattern!(r#"(?i)split\(\s*["'/](\\r)\\n["'/]"#).captures_iter(&code.text);
+            code.edit(ends.filter_map(|found| Some((found.get(1)?.range(), String::new()))).collect());
+        }
         notes.into_iter().for_each(|note| draft.note(note));
     }
 }
@@ -109,9 +118,11 @@ fn openings(code: &Code) -> impl Iterator<Item = Opening> {
             return None;
         }
         let mut files = strings.iter().filter(|name| !is_stream(name)).copied();
-        let is_choice = code.bare[path.clone()].contains('?')
-            || strings.iter().filter(|name| pattern!(r"stdin|\w\.\w").is_match(name)).count() > 1;
-        let name: String = if is_choice { files.next()?.to_owned() } else { files.collect() };
+        // The condition of a choice has strings too, such as "linux".
+        let is_file = |name: &&str| pattern!(r"stdin|input|\w\.\w").is_match(name);
+        let is_choice =
+            code.bare[path.clone()].contains('?') || strings.iter().copied().filter(is_file).count() > 1;
+        let name: String = if is_choice { files.find(is_file)?.to_owned() } else { files.collect() };
         let line = format!("{before}{}", &code.bare[call.start()..arguments.end]);
         if pattern!(r"stderr|[sS]etErr").is_match(&line) {
             return None;
@@ -139,7 +150,7 @@ fn strings_of(code: &Code, argument: Range<usize>) -> Vec<&str> {
         .then(|| Regex::new(&format!(r"(?-u:\b){name}\s*(:[^=\n]*)?=\s*|define\s+{name}\s")).ok())
         .flatten();
     let value = set.and_then(|set| set.find(&code.bare)).map(|found| {
-        let mut value = code.until(found.end(), b";\n");
+        let mut value = code.until(found.end(), b",;\n");
         // A conditional may go on over several lines.
         while let Some(more) = pattern!(r"\A\n\s*[?:]").find(&code.bare[value.end..]) {
             value.end = code.until(value.end + more.end(), b";\n").end;

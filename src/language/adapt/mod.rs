@@ -2,9 +2,11 @@
 
 pub(super) mod c;
 pub(super) mod code;
+mod csharp;
 mod draft;
 pub(super) mod jvm;
 mod local_files;
+mod python;
 
 use std::sync::Arc;
 
@@ -60,15 +62,34 @@ pub fn prepare(
     languages: &Languages,
     adapting: Adapting,
 ) -> Result<Vec<Prepared>, Unbuilt> {
-    let source = with_provided(source, language, languages, adapting.provided);
-    let own = prepare_as(&source, language, language, adapting);
+    let prepare = |source: &Source| {
+        ways_of(&with_provided(source, language, languages, adapting.provided), language, languages, adapting)
+    };
+    let mut ways = prepare(source)?;
+    // A file that only seemed to be part of it must not fail it.
+    let mut alone = source.clone();
+    alone.files.retain(|file| file.name == source.main || !language.is_source(&file.name));
+    if !adapting.strict && language.links() && alone.files.len() < source.files.len() {
+        let note = "built it without the other source files";
+        ways.extend(prepare(&alone).into_iter().flatten().take(1).map(|way| way.noting(note)));
+    }
+    Ok(ways)
+}
+
+fn ways_of(
+    source: &Source,
+    language: &Arc<Language>,
+    languages: &Languages,
+    adapting: Adapting,
+) -> Result<Vec<Prepared>, Unbuilt> {
+    let own = prepare_as(source, language, language, adapting);
     if adapting.strict {
         return Ok(vec![own?]);
     }
     let mut ways = vec![own];
     if let Some(cpp) = languages.get("cpp").filter(|_| language.syntax == "c") {
         let as_cpp =
-            prepare_as(&source, language, cpp, adapting).map(|way| way.noting("compiled as C++, not C"));
+            prepare_as(source, language, cpp, adapting).map(|way| way.noting("compiled as C++, not C"));
         let is_cpp = source.files.iter().any(|file| c::is_plainly_cpp(&text::decode(&file.bytes)));
         if is_cpp {
             ways = vec![as_cpp];
@@ -78,8 +99,8 @@ pub fn prepare(
     }
     let mut ways = ways.into_iter().collect::<Result<Vec<_>, _>>()?;
     if let Some(last) = ways.last().filter(|last| !last.language.older.is_empty()) {
-        let flags = last.language.older.clone();
-        let note = format!("compiled with {}", flags.join(" "));
+        let note = format!("compiled with {}", last.language.older.join(" "));
+        let flags = [&last.flags[..], &last.language.older].concat();
         ways.push(Prepared { flags, ..last.clone() }.noting(&note));
     }
     Ok(ways)
@@ -126,6 +147,7 @@ fn prepare_as(
     match (adapting.signature, language.syntax.as_str()) {
         (Some(signature), _) => driver::add(&mut draft, signature)?,
         (None, "java" | "kotlin") => jvm::find_entry(&mut draft)?,
+        (None, "python") => python::start_as_package(&mut draft),
         _ => {}
     }
     Ok(draft.finish(source))
@@ -148,6 +170,7 @@ impl Prepared {
             return false;
         };
         let mut sources = self.files.iter().filter(|file| self.sources.contains(&file.name));
-        sources.all(|file| warm_up.when.0.is_match(&String::from_utf8_lossy(&file.bytes)))
+        let when = warm_up.when.as_ref();
+        when.is_none_or(|when| sources.all(|file| when.0.is_match(&String::from_utf8_lossy(&file.bytes))))
     }
 }

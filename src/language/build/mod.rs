@@ -35,6 +35,8 @@ const BUILD_LIMITS: Limits = Limits {
 };
 /// A build that failed leaves only this file, with the compiler's message.
 const REJECTED: &str = "gavel-rejected";
+/// What GCC and Clang say then.
+const LINKER_FAILED: [&str; 2] = ["collect2: ", "linker command failed"];
 
 pub struct Builder {
     pub languages: Languages,
@@ -160,7 +162,8 @@ impl Builder {
         let folder = match self.kept(key) {
             Some(folder) => folder,
             None => {
-                if let Some(log) = self.run_compiler(slot, &prepared, &toolchain)? {
+                let static_flags = toolchain.static_flags(&prepared.language);
+                if let Some(log) = self.run_compiler(slot, &prepared, &toolchain, static_flags)? {
                     if !may_blame {
                         return Err(Unbuilt::Fault(log));
                     }
@@ -191,22 +194,22 @@ impl Builder {
         slot: &mut Slot,
         prepared: &Prepared,
         toolchain: &Toolchain,
+        static_flags: &[String],
     ) -> Result<Option<String>, Unbuilt> {
         let language = &prepared.language;
         SourceFile::write_all(&prepared.files, slot.clean()?)?;
         let Some(build) = &language.build else { return Ok(None) };
-        let warm = self.tools[&language.id].warm.get().filter(|_| prepared.gains_from_warming());
+        let (warm_folder, warm_words) = self.warmed(prepared).unzip();
         let scratch = slot.scratch().to_string_lossy().into_owned();
-        let mut values = placeholders(prepared, &scratch, BUILD_LIMITS.memory);
-        values.push(("{warm}", warm.map_or(".".into(), |folder| folder.to_string_lossy().into_owned())));
-        let mut words = expand(
-            build,
-            &values,
-            &[("{sources}", &prepared.sources), ("{static}", toolchain.static_flags(language))],
-        );
-        words.extend(prepared.flags.iter().cloned());
+        let values = placeholders(prepared, &scratch, BUILD_LIMITS.memory);
+        let lists = [
+            ("{sources}", &prepared.sources[..]),
+            ("{static}", static_flags),
+            ("{warm}", &warm_words.unwrap_or_default()),
+        ];
+        let words = [expand(build, &values, &lists), prepared.flags.clone()].concat();
         let mut command = command(language, toolchain, words, &values, Role::Builder);
-        command.reads.extend(language.build_read.iter().chain(warm).cloned());
+        command.reads.extend(language.build_read.iter().cloned().chain(warm_folder));
 
         let ran = slot.run(&command, BUILD_LIMITS, io::empty())?;
         let ending = format!("the compiler {}", ran.measurement.describe());
@@ -221,6 +224,10 @@ impl Builder {
                     && machine::disk_lacks(slot.scratch(), BUILD_LIMITS.scratch)
                 {
                     return Err(Unbuilt::Fault(Temp::NO_ROOM.into()));
+                }
+                // Linking statically is only for speed, so it must never be why a build fails.
+                if !static_flags.is_empty() && LINKER_FAILED.iter().any(|sign| log.contains(sign)) {
+                    return self.run_compiler(slot, prepared, toolchain, &[]);
                 }
                 Ok(Some(log))
             }

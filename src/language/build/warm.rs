@@ -1,13 +1,13 @@
 //! Work that many builds share, such as a precompiled header.
 
-use std::{collections::HashMap, io, sync::Arc};
+use std::{collections::HashMap, io, path::PathBuf, sync::Arc};
 
 use super::{BUILD_LIMITS, Builder};
 use crate::{
     exec::{Role, Slot},
     language::{
-        Adapting, Language, Source, SourceFile,
-        commands::{command, expand},
+        Adapting, Language, Prepared, Source, SourceFile,
+        commands::{command, expand, surroundings},
     },
 };
 
@@ -47,9 +47,18 @@ impl Builder {
         SourceFile::write_all(&files.collect::<Vec<_>>(), slot.clean().ok()?).ok()?;
         let own_flags = language.build.as_deref().and_then(shlex::split)?.into_iter().skip(1);
         let own_flags: Vec<String> = own_flags.take_while(|word| !word.contains('{')).collect();
-        let words = expand(&warm_up.command, &[], &[("{flags}", &own_flags)]);
-        let command = command(language, &*self.toolchain(language).ok()?, words, &[], Role::Builder);
+        let values = surroundings(&slot.scratch().to_string_lossy(), BUILD_LIMITS.memory);
+        let words = expand(&warm_up.command, &values, &[("{flags}", &own_flags)]);
+        let command = command(language, &*self.toolchain(language).ok()?, words, &values, Role::Builder);
         slot.run(&command, BUILD_LIMITS, io::empty()).ok().filter(|ran| ran.measurement.succeeded())?;
         self.tools[&language.id].warm.set(self.keep(key, slot.scratch()).ok()?).ok()
+    }
+
+    /// The folder of the shared work and the words that use it, if it is done and `prepared` gains.
+    pub(super) fn warmed(&self, prepared: &Prepared) -> Option<(PathBuf, Vec<String>)> {
+        let language = &prepared.language;
+        let folder = self.tools[&language.id].warm.get().filter(|_| prepared.gains_from_warming())?;
+        let values = surroundings(&folder.to_string_lossy(), BUILD_LIMITS.memory);
+        Some((folder.clone(), expand(&language.warm_up.as_ref()?.r#use, &values, &[])))
     }
 }

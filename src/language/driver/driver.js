@@ -1,4 +1,6 @@
 ;import("fs").then(function gavelDriver(fs) {
+  // The solution may have taken these names for its own.
+  const { Array, ArrayBuffer, BigInt, Buffer, JSON, Number } = globalThis;
   // From the start, whatever the solution's own code has read.
   const input = Buffer.alloc(fs.fstatSync(0).size);
   fs.readSync(0, input, 0, input.length, 0);

@@ -26,7 +26,7 @@ def load_without_trials(source: bytes, names: dict[str, object]) -> None:
     """Runs the top level, but for the statements that read input or call the function."""
     import ast
 
-    trial_words = {NAME, "input", "stdin"}
+    trial_words = {NAME, "input", "stdin", "unittest"}
     skipped = False
     for statement in ast.parse(source, PATH).body:
         nodes = list(ast.walk(statement))

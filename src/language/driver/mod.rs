@@ -4,6 +4,8 @@
 //! The arguments come as tokens, so that no driver needs a JSON parser: a number as it is, a bool as
 //! 0 or 1, an array as its length and then its items, and a string as an array of UTF-8 bytes.
 
+mod trials;
+
 use std::io::Write;
 
 use anyhow::anyhow;
@@ -18,6 +20,8 @@ use crate::{
     signature::{Signature, Type},
     text::pattern,
 };
+
+const CALL: &str = r"(?-u:\b)NAME\s*\(";
 
 pub fn encode_arguments(arguments: &[Value]) -> Vec<u8> {
     fn encode(value: &Value, tokens: &mut Vec<u8>) {
@@ -82,19 +86,16 @@ fn fill(template: &str, signature: &Signature, values: &[(&str, &str)]) -> Strin
     values.iter().fold(filled, |text, (name, value)| text.replace(name, value))
 }
 
-/// Removes the statements at the top level that try the function out.
-fn drop_own_calls(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuilt> {
-    let call = naming(r"(?m)^[ \t]*((?:(?:print|console\.log|assert)\s*\(\s*)?)NAME\s*\(", signature)?;
-    let is_strict = draft.strict;
-    draft.change(&format!("ignored its own call of {}", signature.name), |code| {
-        let outermost =
-            call.find_iter(&code.bare).take(100).filter(|found| code.enclosing(found.start()).is_empty());
-        let statements =
-            outermost.filter(|found| !code.bare[..found.start()].trim_end().ends_with(['=', '(', ',', '>']));
-        !is_strict
-            && code.edit(statements.map(|found| (code.until(found.start(), b";\n"), String::new())).collect())
-    });
+fn drop_trials(draft: &mut Draft, signature: &Signature, empty: &str) -> Result<(), Unbuilt> {
+    let call = naming(CALL, signature)?;
+    if !draft.strict {
+        draft.change(&trial_note(signature), |code| trials::remove(code, &call, empty));
+    }
     Ok(())
+}
+
+fn trial_note(signature: &Signature) -> String {
+    format!("ignored its own call of {}", signature.name)
 }
 
 fn cpp(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuilt> {
@@ -202,7 +203,7 @@ fn add_jvm_driver(draft: &mut Draft, extension: &str, driver: String) {
 }
 
 fn swift(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuilt> {
-    drop_own_calls(draft, signature)?;
+    drop_trials(draft, signature, "")?;
     let generics: String =
         (0..signature.parameters.len()).map(|index| format!("A{index}: GavelValue, ")).collect();
     let parameters = each(signature, |index, _| format!("A{index}"));
@@ -214,16 +215,14 @@ fn swift(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuilt> {
 
 fn python(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuilt> {
     let (name, code) = &draft.units[0];
-    let definitions = naming(r"(?m)^(?:def|class|if\s+__name__).*(?:\n(?:[ \t)].*)?$)*", signature)?;
-    let trial = naming(r"(?-u:\b)(?:NAME|main|input)\s*\(|stdin\s*(?:=|\.read\w*\s*\()", signature)?;
-    let tries_itself = !draft.strict && trial.is_match(&definitions.replace_all(&code.bare, ""));
+    let tries_itself = !draft.strict && trials::python_has_any(code, &naming(CALL, signature)?);
     let values = [
         ("$TRIES_ITSELF", if tries_itself { "yes" } else { "" }),
         ("\"$FILE\"", &Value::from(&**name).to_string()),
     ];
     let driver = Code::new("python", fill(include_str!("driver.py"), signature, &values));
     if tries_itself {
-        draft.note(format!("ignored its own call of {}", signature.name));
+        draft.note(trial_note(signature));
     }
     draft.prepared.main = "gavel_driver.py".into();
     draft.units.push((draft.prepared.main.clone(), driver));
@@ -231,7 +230,7 @@ fn python(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuilt> {
 }
 
 fn javascript(draft: &mut Draft, signature: &Signature) -> Result<(), Unbuilt> {
-    drop_own_calls(draft, signature)?;
+    drop_trials(draft, signature, ";")?;
     draft.units[0].1.append(&fill(include_str!("driver.js"), signature, &[]));
     Ok(())
 }
