@@ -202,6 +202,9 @@ impl Excerpts {
 pub struct Ungraded {
     pub path: String,
     pub reason: String,
+    /// Whose it is, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contestant: Option<String>,
 }
 
 impl Ungraded {

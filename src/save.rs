@@ -41,6 +41,18 @@ pub fn check(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Fails if saving to `path` would replace one of `inputs`.
+pub fn spare(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else { return Ok(()) };
+    let is_input = inputs.into_iter().any(|input| {
+        let name = input.as_ref().file_name();
+        (name == path.file_name() || name == real.file_name())
+            && input.as_ref().canonicalize().is_ok_and(|input| input == real)
+    });
+    ensure!(!is_input, "{} is one of the files that gavel reads; write to another", path.display());
+    Ok(())
+}
+
 /// The folder that holds `path`, which for a bare name is the current one.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))

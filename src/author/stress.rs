@@ -55,10 +55,16 @@ pub(super) fn seed_of(seed: u64, number: u64) -> u64 {
     fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ number).u64(..1 << 31)
 }
 
-/// Sizes climb from 1 to 100, and every other input is smaller than the climb has come to.
+/// Sizes climb to 100 within 50 inputs, so that a slow program gets there too. Every other input is
+/// smaller than the climb has come to, and half of those are tiny.
 fn size_of(number: u64) -> u32 {
-    let reached = (1 + number / 4).min(100) as u32;
-    if number.is_multiple_of(2) { reached } else { fastrand::Rng::with_seed(number).u32(1..=reached) }
+    let reached = (1 + number.min(50).pow(2) / 25).min(100) as u32;
+    let up_to = |most: u32| fastrand::Rng::with_seed(number).u32(1..=most);
+    match number % 4 {
+        1 => up_to(reached),
+        3 => up_to(reached.isqrt()),
+        _ => reached,
+    }
 }
 
 pub fn stress(

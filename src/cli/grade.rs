@@ -79,6 +79,7 @@ pub fn run(args: &Args, options: &Options) -> Result<Status> {
     }
 
     let problems = load(&found, &setup, options)?;
+    reports.spare(&files_read(args, &path, &found, &problems, &setup), &[])?;
     let (judge, progress) = setup.into_judge(&problems, std::slice::from_ref(&path))?;
     let cases = globs(&args.case)?;
     let mut ready = problems
@@ -157,7 +158,7 @@ fn find(args: &Args, path: &Path, setup: &mut Setup) -> Result<Found> {
     if let Some(wanted) = globs(&args.contestant)? {
         found.contestants.retain(|contestant| wanted.is_match(&contestant.name));
         found.submissions.retain(|submission| wanted.is_match(&submission.contestant));
-        found.ungraded.retain(|file| wanted.is_match(&file.path));
+        found.ungraded.retain(|file| wanted.is_match(file.contestant.as_ref().unwrap_or(&file.path)));
         if found.contestants.is_empty() {
             bail!("--contestant {} matches nobody; --list shows the names", args.contestant.join(" "));
         }
@@ -180,6 +181,13 @@ fn load(found: &Found, setup: &Setup, options: &Options) -> Result<Vec<Problem>>
             options.load(entry, &setup.temp).and_then(|problem| problem.require_cases().map(|()| problem))
         })
         .collect()
+}
+
+fn files_read(args: &Args, path: &Path, found: &Found, problems: &[Problem], setup: &Setup) -> Vec<PathBuf> {
+    let settings = [path.to_owned(), setup.config.path.clone()].into_iter().chain(args.roster.clone());
+    let cases = problems.iter().flat_map(|problem| &problem.cases);
+    let cases = cases.flat_map(|case| [case.input.path.clone(), case.answer_path.clone()]);
+    settings.chain(found.files.iter().cloned()).chain(cases).collect()
 }
 
 fn list(found: &Found, stream: Stream, options: &Options) {

@@ -66,6 +66,7 @@ enum Shown {
 
 pub fn run(args: &Args, options: &Options) -> Result<Status> {
     let reports = args.flags.reports(options)?;
+    reports.spare(&args.results, &[])?;
     let results = saved::merge(&args.results)?;
     Ok(if reports.write(&results) { args.flags.standing(&results) } else { Status::JudgeFailed })
 }
@@ -92,7 +93,9 @@ impl Flags {
             }),
             detail: options.detail(),
         };
-        reports.check().map(|()| reports)
+        reports.check()?;
+        reports.spare(&[], self.baseline.as_slice())?;
+        Ok(reports)
     }
 
     /// Whether the marks meet `--fail-under`.

@@ -35,7 +35,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<Status> {
-    args.save.as_deref().map(save::check).transpose()?;
+    if let Some(path) = &args.save {
+        save::check(path)?;
+        save::spare(path, [&args.program.file])?;
+    }
     let mut setup = options.set_up()?;
     let (mut problem, submission) = args.program.read(&mut setup, options)?;
     let (judge, progress) = setup.into_judge([&problem], std::slice::from_ref(&args.program.file))?;

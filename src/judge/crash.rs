@@ -68,10 +68,15 @@ pub fn last_words(language: &Language, errors: &Capture) -> LastWords {
     if language.out_of_memory.iter().any(|sign| holds(errors, sign)) {
         return LastWords::OutOfMemory;
     }
-    let known = EXCEPTIONS.iter().find(|(sign, _)| holds(errors, sign)).map(|(_, meaning)| *meaning);
-    known
+    exception(errors)
+        .map(|(_, meaning)| meaning)
         .or(has_trace(errors).then_some("an uncaught exception"))
         .map_or(LastWords::None, LastWords::Exception)
+}
+
+/// The runtime's word for it, and its meaning.
+pub fn exception(errors: &Capture) -> Option<(&'static str, &'static str)> {
+    EXCEPTIONS.iter().copied().find(|(sign, _)| holds(errors, sign))
 }
 
 pub fn has_trace(errors: &Capture) -> bool {

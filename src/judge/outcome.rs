@@ -12,7 +12,7 @@ use super::{
 use crate::{
     check,
     digest::Digest,
-    exec::{Capture, Finished},
+    exec::{Capture, Exit, Finished},
     language::Program,
     problem::Case,
     results::{CaseResult, Excerpts, Verdict},
@@ -100,7 +100,7 @@ pub(super) fn conclude(
         .map(|said| excerpt(said.as_bytes()));
     let fingerprint = match verdict {
         Verdict::Wa if has_output => Some(fingerprint(output, problem.signature.is_some())),
-        Verdict::Rte => Some(verdict.to_string()),
+        Verdict::Rte => Some(crash_fingerprint(&run)),
         _ => None,
     };
     let result = CaseResult {
@@ -122,6 +122,11 @@ pub(super) fn conclude(
         is_repeatable: verdict != Verdict::Je && !verdict::is_borderline(measurement, allowed),
         halts: check.hung,
     })
+}
+
+fn crash_fingerprint(run: &Finished) -> String {
+    let (Exit::Code(number) | Exit::Signal(number)) = run.measurement.exit;
+    format!("RTE {}", crash::exception(&run.errors).map_or(number.to_string(), |(sign, _)| sign.into()))
 }
 
 /// Of the output's tokens, so that spacing and language make no difference.

@@ -91,11 +91,11 @@ pub fn find(root: &Path, skip: impl Fn(&str) -> bool) -> Result<Vec<Pair>> {
             _ => bail!("{} could be the answer to several inputs; name it after one", answer.path.display()),
         }
     }
-    let uses_out = found.iter().flatten().next().is_some_and(|answer| answer.has_extension("out"));
+    let model = inputs.iter().zip(&found).find_map(|(input, answer)| Some((input, (*answer)?)));
     let pair = |(input, answer): (&Half, Option<&Half>)| Pair {
         name: input.name.clone(),
         input: input.path.clone(),
-        answer: answer.map_or_else(|| input.place_for_answer(root, uses_out), |answer| answer.path.clone()),
+        answer: answer.map_or_else(|| input.place_for_answer(root, model), |answer| answer.path.clone()),
         has_answer: answer.is_some(),
     };
     Ok(inputs.iter().zip(found).map(pair).collect())
@@ -175,12 +175,17 @@ impl Half {
         self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
     }
 
-    fn place_for_answer(&self, root: &Path, uses_out: bool) -> PathBuf {
+    /// `model` is an input and its answer, whose style is followed.
+    fn place_for_answer(&self, root: &Path, model: Option<(&Self, &Self)>) -> PathBuf {
         let own = self.path.strip_prefix(root).unwrap_or(&self.path).to_string_lossy();
         let swapped =
             pattern!(r"(?i)(\A|[^a-z])in(?:(puts?)|\b|([0-9_]))").replace_all(&own, "${1}out${2}${3}");
         if self.has_extension("in") || swapped == own {
-            self.path.with_extension(if uses_out { "out" } else { "ans" })
+            let uses_out = model.is_some_and(|(_, answer)| answer.has_extension("out"));
+            let neighbour = model.filter(|(input, _)| input.path.parent() == self.path.parent());
+            let beside = neighbour.map_or(self, |(_, answer)| answer);
+            let path = beside.path.with_file_name(self.path.file_name().unwrap_or_default());
+            path.with_extension(if uses_out { "out" } else { "ans" })
         } else {
             root.join(&*swapped)
         }
@@ -226,6 +231,7 @@ mod tests {
     #[test]
     fn a_missing_answer_gets_a_place_in_the_same_style() {
         assert_eq!(pairs(&["1.in", "1.out", "2.in"]).unwrap(), ["1=1.out", "2=2.out"]);
+        assert_eq!(pairs(&["in/1.in", "out/1.ans", "in/2.in"]).unwrap()[1], "in/2=out/2.ans");
         assert_eq!(pairs(&["input/input1.txt"]).unwrap(), ["input/input1=output/output1.txt"]);
     }
 

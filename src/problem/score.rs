@@ -92,6 +92,8 @@ impl Scoring {
     }
 
     pub(super) fn keep(&mut self, kept: &[bool]) {
+        // A legacy checker's points have no bound but the whole problem's.
+        self.most = self.most.filter(|_| self.must_pass || !kept.contains(&false));
         let mut next = 0..;
         self.root
             .keep(&kept.iter().map(|&is_kept| is_kept.then(|| next.next()).flatten()).collect::<Vec<_>>());

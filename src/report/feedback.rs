@@ -38,5 +38,7 @@ fn letter(class: &Class, row: &Row) -> String {
         let own = row.submissions.iter().filter(|submission| submission.problem == problem.id);
         parts.extend(own.map(|submission| terminal::submission(submission, Detail::Verbose)));
     }
-    parts.join("\n\n")
+    let ungraded = class.results.ungraded.iter().filter(|file| file.contestant.as_deref() == Some(row.name));
+    parts.push(terminal::ungraded(&ungraded.cloned().collect::<Vec<_>>(), Detail::Verbose));
+    parts.join("\n\n").trim_end().to_owned()
 }

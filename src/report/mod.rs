@@ -76,6 +76,13 @@ impl Reports {
         Ok(())
     }
 
+    /// Fails if a report would replace one of `inputs`, or one of `results` other than with results.
+    pub fn spare(&self, inputs: &[PathBuf], results: &[PathBuf]) -> Result<()> {
+        self.files.iter().try_for_each(|(format, path)| {
+            save::spare(path, inputs.iter().chain(results.iter().filter(|_| *format != Format::Json)))
+        })
+    }
+
     /// Where text for people goes.
     pub fn stream(&self) -> Stream {
         if self.files.iter().any(|(_, path)| is_stdout(path)) { Stream::Errors } else { Stream::Output }

@@ -43,9 +43,7 @@ pub fn read_download(path: &Path, names: &Names, found: &mut Collector) -> Resul
     let own_name = text::file_name(path.as_os_str().as_encoded_bytes());
     if let Some(length) = wrapper(found, stem_of(&own_name), names) {
         let sources = found.sources.iter_mut().map(|(path, _)| path);
-        for path in
-            sources.chain(&mut found.others).chain(found.ungraded.iter_mut().map(|file| &mut file.path))
-        {
+        for path in sources.chain(&mut found.others).chain(found.refused.iter_mut().map(|(path, _)| path)) {
             path.replace_range(..length, "");
         }
     }
@@ -56,7 +54,7 @@ pub fn read_download(path: &Path, names: &Names, found: &mut Collector) -> Resul
 /// is a problem's folder, or plainly one person's.
 fn wrapper(found: &Collector, archive: &str, names: &Names) -> Option<usize> {
     let sources = found.sources.iter().map(|(path, _)| path);
-    let mut all = sources.clone().chain(&found.others).chain(found.ungraded.iter().map(|file| &file.path));
+    let mut all = sources.clone().chain(&found.others).chain(found.refused.iter().map(|(path, _)| path));
     let top = all.next()?.split_inclusive('/').next().filter(|top| top.ends_with('/'))?;
     let is_person =
         |inner: &str| inner.ends_with('/') && names.in_path(inner) == Named::None && inner != "src/";
@@ -127,7 +125,7 @@ fn unpack(
         } else if is_link {
             found.refuse(path, "is a link, not a plain file");
         } else if is_source && size > LARGEST_SOURCE.0 {
-            found.sources.push((path, Content::TooLarge));
+            found.sources.push((path, Content::Unread));
         } else if size > Budget::UPLOAD.bytes.0 {
             found.refuse(
                 path,

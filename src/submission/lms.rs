@@ -64,16 +64,15 @@ impl<'a> Reader<'a> {
         let anonymous =
             pattern!(r"\A(?P<late>LATE_)?(?P<name>anon_(?P<id>[0-9A-Za-z]+))_(?:[0-9]+_)?(?P<file>.+)\z");
         let named = pattern!(
-            r"\A(?P<name>[^_A-Z]+)(?P<late>_LATE|_late)?_(?P<id>[0-9]+)_(?P<number>[0-9]+)_(?P<file>.+)\z"
+            r"\A(?P<name>[^A-Z]+?)(?P<late>_LATE|_late)?_(?P<id>[0-9]+)_(?P<number>[0-9]+)_(?P<file>.+)\z"
         );
         let found = anonymous.captures(part).or_else(|| named.captures(part))?;
         let names_problem = |name: &str| self.names.in_path(name) != Named::None;
         let own = &found["file"];
-        // `boj_13460_2_kim.py` has the same shape.
-        if !names_problem(own)
-            && names_problem(part.strip_suffix(own)?)
-            && found.name("number").is_some_and(|number| number.len().min(found["id"].len()) < 3)
-        {
+        // `boj_13460_2_kim.py` and `my_hw_2024_03_sum.py` have the same shape.
+        let is_doubtful =
+            (!names_problem(own) && names_problem(part.strip_suffix(own)?)) || found["name"].contains('_');
+        if is_doubtful && found.name("number").is_some_and(|number| number.len().min(found["id"].len()) < 3) {
             return None;
         }
         // A file that is handed in again becomes `Main-1.java`.

@@ -21,7 +21,7 @@ use self::{
     gather::Gatherer,
     naming::{Named, Names},
     owner::Owners,
-    tree::{File, Tree},
+    tree::{Content, File, Tree},
 };
 pub use self::{layout::Layout, roster::Roster};
 use crate::{
@@ -60,6 +60,8 @@ pub struct Found {
     pub contestants: Vec<Contestant>,
     pub ungraded: Vec<Ungraded>,
     pub warnings: Vec<String>,
+    /// Every source file on disk, graded or not.
+    pub files: Vec<PathBuf>,
 }
 
 impl Submission {
@@ -103,7 +105,7 @@ pub fn problem_of<'a>(path: &Path, problems: &'a [Entry]) -> Result<&'a Entry> {
 
 pub fn find(search: &Search) -> Result<Found> {
     let names = Names::new(search.problems);
-    let Tree { files, mut ungraded, people } = tree::read(search, &names)?;
+    let Tree { files, refused, people } = tree::read(search, &names)?;
     let owners = Owners::new(search, &names, &files, &people);
     let default = search.problem.and_then(|id| search.problems.iter().position(|entry| entry.id == id));
 
@@ -150,14 +152,22 @@ pub fn find(search: &Search) -> Result<Found> {
         }
     }
     used.iter().for_each(|index| drop(unused.remove(index)));
-    ungraded.extend(
-        unused.into_iter().map(|(index, reason)| Ungraded { path: files[index].path.clone(), reason }),
-    );
+    let left_out = |file: &File, reason: String| {
+        // Most of a repo is for other problems, and is nobody's concern.
+        let is_of_note = file.upload.is_some() || reason != Ungraded::NO_PROBLEM;
+        let owner = is_of_note.then(|| owners.of(file).ok()).flatten().filter(|owner| owner.doubt.is_none());
+        Ungraded { path: file.path.clone(), reason, contestant: owner.map(|owner| owner.name) }
+    };
+    let unused = unused.into_iter().map(|(index, reason)| left_out(&files[index], reason));
+    let mut ungraded: Vec<_> =
+        unused.chain(refused.into_iter().map(|(file, reason)| left_out(&file, reason))).collect();
     ungraded.sort();
     submissions
         .sort_by(|a, b| (&a.contestant, &a.problem, &a.path).cmp(&(&b.contestant, &b.problem, &b.path)));
     let contestants = owners.everyone(submissions.iter().map(|submission| &submission.contestant));
+    let on_disk = |file: File| if let Content::Disk(path) = file.content { Some(path) } else { None };
     Ok(Found {
+        files: files.into_iter().filter_map(on_disk).collect(),
         submissions,
         contestants,
         ungraded,

@@ -74,7 +74,12 @@ impl Names {
                 // A folder for a range of numbers.
                 continue;
             }
-            let matches = self.matches(&Pieces::of(if depth == 0 { stem_of(part) } else { part }));
+            let part = if depth == 0 { stem_of(part) } else { part };
+            let mut matches = self.matches(&Pieces::of(part));
+            if matches.is_empty() && part.ends_with(')') {
+                // A browser calls a second copy `name (1)`.
+                matches = self.matches(&Pieces::of(&pattern!(r"\([0-9]{1,2}\)\z").replace(part, "")));
+            }
             let mut ids = matches.iter().filter(|found| !found.is_title).map(|found| found.problem);
             if let Some(first) = ids.next() {
                 return ids
@@ -180,6 +185,7 @@ mod tests {
             ("X/TwoSum_v2.java", "two-sum"),
             ("X/problem_A.c", "a"),
             ("X/구슬 탈출_0628.py", "boj13459"),
+            ("X/구슬 탈출 (1).py", "boj13459"),
             ("13000-13459/13023.cpp", ""),
             ("X/구슬 탈출 5.py", ""),
             ("X/구슬 탈출 21.py", ""),

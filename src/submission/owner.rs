@@ -30,6 +30,8 @@ pub struct Owners<'a> {
     whole: String,
     /// Whether it holds nothing but files that are each named after a person.
     is_flat: bool,
+    /// Whether its first folders are people's, so that one called `java` or `bfs` is a person's too.
+    is_class: bool,
 }
 
 pub struct Owner {
@@ -55,7 +57,13 @@ impl<'a> Owners<'a> {
         let is_flat = search.problem.is_some()
             && !(files.iter().any(is_main)
                 && files.iter().filter(|file| !file.name.contains('/')).count() < 6);
-        let mut owners = Self { search, names, ids: BTreeMap::new(), whole, is_flat };
+        let mut owners = Self { search, names, ids: BTreeMap::new(), whole, is_flat, is_class: false };
+        let is_persons = |file: &File| {
+            let first = first_folder(file);
+            let is_solution = || search.problem.is_some() || names.in_path(&file.name) != Named::None;
+            !owners.is_subject(first, file) && !is_date(first) && is_solution()
+        };
+        owners.is_class = owners.whole.eq_ignore_ascii_case("submissions") || files.iter().any(is_persons);
         for person in search.roster.iter().flat_map(|roster| &roster.people) {
             owners.ids.entry(person.name.clone()).or_default().extend(person.id.clone());
         }
@@ -103,17 +111,11 @@ impl<'a> Owners<'a> {
     }
 
     fn by_first_folder(&self, file: &File) -> Result<Owner, String> {
-        let first = file.top_folder().trim_end_matches('/').trim_end_matches(".zip");
-        let is_date = pattern!(
-            r"(?i)\A(?:(?:19|20)?[0-9]{2}(?:[-_. ][0-9]{1,2}){1,2}|[01][0-9][0-3][0-9]|20[0-9]{2}|(?:20)?[12][0-9](?:0[1-9]|1[0-2])[0-3][0-9])\z|(?:\A|[^a-z])(?:week|day|wk|round)[-_ ]*[0-9]|[0-9][a-z]{0,2}[-_ ]*(?:week|주|월|년|회차|일차)"
-        );
-        let is_subject = pattern!(
-            r"(?i)\A(?:백준|프로그래머스|swea|baekjoon|boj|programmers|src|algorithms?|알고리즘|bfs|dfs|simulation|samsung|gold|silver|python3?|pypy3|java[0-9 ]*|kotlin|swift|javascript|node\.js|c\+\+[0-9]*|cpp)\z"
-        );
+        let first = first_folder(file);
         let by_folder = |name: &str, doubt| Ok(Owner { name: self.as_listed(name), is_stated: false, doubt });
         if first.is_empty() && self.is_flat && self.names.in_path(&file.name) == Named::None {
             Ok(Owner { name: stem_of(&file.name).to_owned(), is_stated: true, doubt: None })
-        } else if first.is_empty() || is_subject.is_match(first) || self.is_problem(first, file) {
+        } else if self.is_subject(first, file) {
             let is_hub = file.name.contains("백준/") || file.name.contains("프로그래머스/");
             match self.search.roster {
                 Some(roster) if roster.called(&self.whole).is_empty() => {
@@ -121,7 +123,7 @@ impl<'a> Owners<'a> {
                 }
                 _ => by_folder(&self.whole, (!is_hub).then_some(LOOKS_LIKE_ONE)),
             }
-        } else if !is_date.is_match(first) {
+        } else if !is_date(first) {
             by_folder(
                 first,
                 self.search.roster.filter(|roster| roster.called(first).is_empty()).map(|_| UNLISTED),
@@ -131,6 +133,20 @@ impl<'a> Owners<'a> {
         } else {
             Err("names nobody on the roster".into())
         }
+    }
+
+    /// Whether the first folder says what is in it, and not whose it is.
+    fn is_subject(&self, first: &str, file: &File) -> bool {
+        let site = pattern!(r"(?i)\A(?:백준|프로그래머스|swea|baekjoon|boj|programmers)\z");
+        let topic = pattern!(
+            r"(?ix)\A(?: src | algorithms? | 알고리즘 | bfs | dfs | simulation | samsung | gold | silver
+                | python3? | pypy3 | java[0-9\x20]* | kotlin | swift | javascript | node\.js
+                | c\+\+[0-9]* | cpp )\z"
+        );
+        first.is_empty()
+            || site.is_match(first)
+            || (!self.is_class && topic.is_match(first))
+            || self.is_problem(first, file)
     }
 
     /// Whether the first folder is the problem's, and not that of a person called `hw1-kim`.
@@ -160,4 +176,19 @@ impl<'a> Owners<'a> {
             None => name.to_owned(),
         }
     }
+}
+
+fn first_folder(file: &File) -> &str {
+    file.top_folder().trim_end_matches('/').trim_end_matches(".zip")
+}
+
+fn is_date(folder: &str) -> bool {
+    let date = pattern!(
+        r"(?ix)
+          \A(?: (?:19|20)?[0-9]{2} (?:[-_.\x20][0-9]{1,2}){1,2} | [01][0-9][0-3][0-9] | 20[0-9]{2}
+              | (?:20)?[12][0-9] (?:0[1-9]|1[0-2]) [0-3][0-9] )\z
+        | (?:\A|[^a-z]) (?:week|day|wk|round) [-_\x20]* [0-9]
+        | [0-9][a-z]{0,2} [-_\x20]* (?:week|주|월|년|회차|일차)"
+    );
+    date.is_match(folder)
 }

@@ -42,14 +42,16 @@ pub struct File {
 pub enum Content {
     Disk(PathBuf),
     Memory(Vec<u8>),
-    TooLarge,
+    /// Too large to be unpacked, or refused.
+    Unread,
 }
 
 #[derive(Default)]
 pub struct Tree {
     /// Sources and headers, in the order of `name`.
     pub files: Vec<File>,
-    pub ungraded: Vec<Ungraded>,
+    /// The files that can't be graded, each with the reason.
+    pub refused: Vec<(File, String)>,
     /// Everyone who handed anything in to an LMS.
     pub people: Vec<Upload>,
 }
@@ -60,7 +62,8 @@ pub struct Collector {
     extensions: HashSet<String>,
     pub sources: Vec<(String, Content)>,
     pub others: Vec<String>,
-    pub ungraded: Vec<Ungraded>,
+    /// Paths and reasons.
+    pub refused: Vec<(String, String)>,
 }
 
 pub fn read(search: &Search, names: &Names) -> Result<Tree> {
@@ -94,7 +97,7 @@ pub fn read(search: &Search, names: &Names) -> Result<Tree> {
         .iter()
         .map(|(path, _)| path)
         .chain(&found.others)
-        .chain(found.ungraded.iter().map(|file| &file.path));
+        .chain(found.refused.iter().map(|(path, _)| path));
     let reader = lms::Reader::new(paths.clone().map(String::as_str), names);
     let people = paths.filter_map(|path| reader.read(path)).map(|(upload, _)| upload).collect();
     let with_sources: HashSet<String> =
@@ -104,8 +107,7 @@ pub fn read(search: &Search, names: &Names) -> Result<Tree> {
     let why = |path: &str| {
         why_not_source(path, names).or_else(|| is_all_they_sent(path).then(|| "is not a source file".into()))
     };
-    let mut ungraded = found.ungraded;
-    ungraded.extend(found.others.into_iter().filter_map(|path| Some(Ungraded { reason: why(&path)?, path })));
+    let others = found.others.into_iter().filter_map(|path| why(&path).map(|reason| (path, reason)));
     let file = |(path, content): (String, Content)| {
         let (upload, name) =
             reader.read(&path).map_or((None, path.clone()), |(upload, name)| (Some(upload), name));
@@ -113,7 +115,9 @@ pub fn read(search: &Search, names: &Names) -> Result<Tree> {
     };
     let mut files: Vec<File> = found.sources.into_iter().map(file).collect();
     files.sort_unstable_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
-    Ok(Tree { files, ungraded, people })
+    let refused = found.refused.into_iter().chain(others);
+    let refused = refused.map(|(path, reason)| (file((path, Content::Unread)), reason)).collect();
+    Ok(Tree { files, refused, people })
 }
 
 /// The sources in and just under the folder of `main`, and which of them it is.
@@ -187,7 +191,7 @@ impl Collector {
         let extensions =
             languages.iter().flat_map(|language| language.extensions.iter().chain(&language.headers));
         let extensions = extensions.map(|extension| extension.to_lowercase()).collect();
-        Self { extensions, sources: Vec::new(), others: Vec::new(), ungraded: Vec::new() }
+        Self { extensions, sources: Vec::new(), others: Vec::new(), refused: Vec::new() }
     }
 
     pub fn is_source(&self, name: &str) -> bool {
@@ -197,7 +201,7 @@ impl Collector {
     }
 
     pub fn refuse(&mut self, path: String, reason: impl Into<String>) {
-        self.ungraded.push(Ungraded { path, reason: reason.into() });
+        self.refused.push((path, reason.into()));
     }
 
     fn walk(&mut self, root: &Path, skipped: &[PathBuf]) {
@@ -250,7 +254,7 @@ impl File {
                     return Ok(bytes);
                 }
             }
-            Content::TooLarge => {}
+            Content::Unread => {}
         }
         Err(Unbuilt::rejected(format!("the source is over the limit of {LARGEST_SOURCE}")))
     }

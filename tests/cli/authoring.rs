@@ -136,3 +136,15 @@ fn a_hint_is_given_only_for_the_same_outputs_on_current_cases() {
     std::fs::rename(place.path("aside"), place.path("problems/sum/submissions")).unwrap();
     place.gavel("generate --check").exits(1).says("hints.json is out of date");
 }
+
+#[test]
+fn a_crash_gets_the_hint_of_its_own_kind_only() {
+    need!("python3");
+    let place = Place::with_sum("");
+    let crashing = |how: &str| format!("a, b = map(int, input().split())\nif a < 0: {how}\nprint(a + b)");
+    let example = format!("# hint: Negative.\n{}", crashing("assert False"));
+    place.file("problems/sum/submissions/run_time_error/a.py", example).gavel("generate").exits(0);
+    let graded =
+        place.submit("same.py", crashing("assert a > 0")).submit("other.py", crashing("1 / 0")).grade("");
+    assert!(graded.tells("same", "hint", "Negative.").of("other")["hint"].is_null());
+}

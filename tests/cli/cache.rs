@@ -2,6 +2,17 @@ use std::{fs, process::Stdio};
 
 use crate::support::*;
 
+fn cached_files(place: &Place) -> impl Iterator<Item = walkdir::DirEntry> {
+    walkdir::WalkDir::new(place.path(".cache"))
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+}
+
+fn holds(place: &Place, name: &str) -> bool {
+    cached_files(place).any(|file| file.file_name() == name)
+}
+
 #[test]
 fn changing_any_part_of_the_key_runs_the_case_again() {
     let place = Place::with_one_case("");
@@ -73,6 +84,31 @@ fn faults_and_borderline_timings_are_never_kept() {
 }
 
 #[test]
+fn a_timeout_holds_only_on_the_machine_that_measured_it() {
+    need!("gcc", "unshare", "hostname");
+    let place = Place::with_one_case("time_limit = '200ms'");
+    place.submit("ac.c", c("answer();")).submit("tle.c", c("for (;;);")).grade("");
+    let Some(run) = place.gavel_apart("hostname elsewhere", "grade --json -") else { return };
+    let graded = run.exits(0).graded().fit_names();
+    assert_eq!(["ac", "tle"].map(|name| graded.cases(name, "cached")), ["true", "false"]);
+}
+
+#[test]
+fn shared_work_is_kept_and_used_for_java_and_go() {
+    need!("javac", "go");
+    let place = Place::with_one_case("");
+    place
+        .submit("ac.go", "package main\nimport \"fmt\"\nfunc main() { fmt.Println(3) }")
+        .submit("ce.java", "class");
+    place.submit(
+        "ac-java.java",
+        "class Main { public static void main(String[] a) { System.out.println(3); } }",
+    );
+    place.grade("-j 1").fit_names().tells("ce", "excerpts/compiler", "\"sum.java:1");
+    assert!(holds(&place, "classes.jsa") && holds(&place, "all.go"));
+}
+
+#[test]
 fn a_damaged_entry_is_a_miss() {
     need!("gcc");
     let place = Place::with_sum("");
@@ -82,11 +118,7 @@ fn a_damaged_entry_is_a_miss() {
         |bytes| bytes[..bytes.len() / 3].into(),
     ];
     for damage in damages {
-        for file in walkdir::WalkDir::new(place.path(".cache"))
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file())
-        {
+        for file in cached_files(&place) {
             fs::write(file.path(), damage(fs::read(file.path()).unwrap())).unwrap();
         }
         assert!(place.grade("").fit_names().cases("wa", "cached").contains("false"));
@@ -108,10 +140,7 @@ fn two_gavels_share_one_cache_that_stays_within_its_size() {
         Run::from(gavel.wait_with_output().unwrap()).exits(0).graded().fit_names();
     }
     place.submit("ac-last.c", c("answer();")).grade("");
-    let files = walkdir::WalkDir::new(place.path(".cache"))
-        .into_iter()
-        .flatten()
-        .filter(|entry| entry.file_type().is_file());
+    let files = cached_files(&place);
     assert!(files.map(|file| file.metadata().unwrap().len()).sum::<u64>() <= 8 << 10);
 }
 
@@ -129,10 +158,5 @@ fn a_precompiled_header_changes_no_verdict() {
         .submit("rte-assert.cpp", source("", "assert(0)"))
         .submit("ac-no-assert.cpp", source("#define NDEBUG\n", "assert(0); std::cout << 3"));
     place.submit("ce.cpp", source("", "nothing")).grade("-j 1").fit_names();
-    assert!(
-        walkdir::WalkDir::new(place.path(".cache"))
-            .into_iter()
-            .flatten()
-            .any(|entry| entry.path().ends_with("stdc++.h.gch"))
-    );
+    assert!(holds(&place, "stdc++.h.gch"));
 }

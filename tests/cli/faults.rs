@@ -67,6 +67,38 @@ fn report_paths_are_checked_before_any_work() {
 }
 
 #[test]
+fn no_report_replaces_a_file_that_is_read() {
+    need!("python3");
+    let place = Place::with_sum("");
+    place.submit("a.py", SUM_PY).file("roster.csv", "a").gavel("grade --json r.json").exits(0);
+    place.gavel("grade --baseline r.json --json r.json").exits(0);
+    for command in [
+        "grade --csv submissions/a/sum.py",
+        "grade --roster roster.csv --csv ./roster.csv",
+        "grade --json problems/sum/data/sample/1.ans",
+        "grade --baseline r.json --html r.json",
+        "report r.json --csv r.json",
+        "stress submissions/a/sum.py --save submissions/a/sum.py",
+    ] {
+        place.gavel(command).exits(2).says("one of the files that gavel reads");
+    }
+}
+
+#[test]
+fn a_full_temporary_folder_is_the_judges_fault() {
+    need!("gcc", "unshare");
+    let place = Place::with_one_case("");
+    let writer = c(
+        "FILE *f = fopen(\"notes\", \"w\"); for (int i = 0; i < 1 << 23; i++) fputc(i, f); if (fclose(f)) abort(); answer();",
+    );
+    place.submit("ac.c", c("answer();")).submit("je.c", writer);
+    let Some(run) = place.gavel_apart("mount -t tmpfs -o size=6m none .tmp", "grade -j 1 --json -") else {
+        return;
+    };
+    run.exits(3).says("set TMPDIR").graded().fit_names();
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_or_a_closed_pipe_loses_no_result() {
     need!("python3");

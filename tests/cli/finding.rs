@@ -34,6 +34,13 @@ fn a_baekjoonhub_repo_is_one_persons_alone_or_among_others() {
 }
 
 #[test]
+fn a_folder_named_after_a_language_is_a_person_only_among_people() {
+    let place = with_files(&["kim/java/13460.java", "kim/bfs/13459.c", "s/java/13460.java", "s/lee/13460.c"]);
+    assert_eq!(listed(&place, "kim"), ["kim boj13459", "kim boj13460"]);
+    assert_eq!(listed(&place, "s"), ["java boj13460", "lee boj13460"]);
+}
+
+#[test]
 fn a_study_group_is_read_by_roster_or_layout_and_never_guessed() {
     let place = with_files(&[
         "s/2021-07-30/13460_민수_구슬탈출2_실패.swift",
@@ -74,6 +81,7 @@ fn lms_downloads_give_names_ids_and_lateness() {
             ("kimminsu_LATE_13460_777001_main-1.py", source),
             ("leeann_502_777002_hw.zip", &inner),
             ("leeann_503_777003_essay.pdf", b""),
+            ("team_a_LATE_504_777004_main.py", source),
         ]),
     );
     place.file(
@@ -96,7 +104,7 @@ fn lms_downloads_give_names_ids_and_lateness() {
     assert_eq!(listed(&place, "bb.zip --problem sum"), ["a_lee sum", "bo sum"]);
     place
         .file("roster.txt", "Minsu Kim\nAbsent")
-        .gavel("grade canvas.zip --problem sum --roster roster.txt --csv marks.csv")
+        .gavel("grade canvas.zip --problem sum --roster roster.txt --csv marks.csv --feedback f")
         .exits(0);
     let rows = [
         "\u{FEFF}contestant,id,sum,overall,late",
@@ -104,8 +112,11 @@ fn lms_downloads_give_names_ids_and_lateness() {
         "Minsu Kim,13460,100,100,sum",
         "leeann (502),502,100,100,",
         "leeann (503),503,,0,",
+        "team_a,504,100,100,sum",
     ];
     assert_eq!(place.read("marks.csv").lines().collect::<Vec<_>>(), rows);
+    assert!(place.read("f/leeann (503).txt").contains("essay.pdf: is not a source file"));
+    assert!(!place.read("f/leeann (502).txt").contains("essay"));
 }
 
 #[test]

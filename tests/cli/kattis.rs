@@ -133,6 +133,32 @@ fn scripts_build_validators_and_included_files_join_submissions() {
 }
 
 #[test]
+fn chosen_cases_are_scored_out_of_their_own_points() {
+    need!("python3");
+    let place = with_groups("problem_format_version: 2025-09\ntype: scoring\nlimits:\n  time_limit: 2");
+    place
+        .file("problems/sum/data/secret/a/test_group.yaml", "max_score: 40")
+        .file("problems/sum/data/secret/b/test_group.yaml", "max_score: 60");
+    for cases in ["secret/a", "sample"] {
+        place.gavel(&format!("grade --case {cases} --fail-under 100")).exits(0);
+    }
+}
+
+#[test]
+fn a_python_package_can_import_its_own_modules() {
+    need!("python3");
+    let place = package("problem_format_version: 2025-09\nlimits:\n  time_limit: 2");
+    place
+        .file("problems/sum/output_validator/__init__.py", "RIGHT = 42")
+        .file("problems/sum/output_validator/words.py", "THREE = '3'")
+        .file(
+            "problems/sum/output_validator/__main__.py",
+            "from . import RIGHT\nfrom .words import THREE\nexit(RIGHT + (input() != THREE))",
+        );
+    place.submit("ac.py", SUM_PY).submit("wa.py", "print(4)").grade("").fit_names();
+}
+
+#[test]
 fn what_is_not_supported_is_refused_by_name() {
     let refusals = [
         ("problem_format_version: 2025-09\ntype: [pass-fail, multi-pass]", "multi-pass"),

@@ -103,6 +103,7 @@ fn scratch_use_is_counted_with_or_without_names() {
         ))
     };
     place
+        .submit("ac-sealed.c", c("mkdir(\"sealed\", 0); answer();"))
         .submit("ole-named.c", fill(""))
         .submit("ole-unlinked.c", fill("unlink(name)"))
         .grade("")

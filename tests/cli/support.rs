@@ -164,6 +164,14 @@ impl Place {
         Run::of(&mut self.command(args))
     }
 
+    /// As `gavel`, after the shell command `set_up`, with mounts and a host name of its own.
+    pub fn gavel_apart(&self, set_up: &str, args: &str) -> Option<Run> {
+        let apart =
+            |script: String| Run::of(self.command_of("unshare").args(["-rmu", "sh", "-c", &script, GAVEL]));
+        (apart(set_up.into()).code == Some(0) || skip("user namespaces are not allowed"))
+            .then(|| apart(format!("{set_up} && exec \"$0\" {args}")))
+    }
+
     /// Grades, and expects exit code 0.
     #[track_caller]
     pub fn grade(&self, args: &str) -> Graded {

@@ -4,7 +4,10 @@ use std::{
     collections::HashMap,
     io::Read,
     mem,
-    os::{fd::AsFd, unix::net::UnixStream},
+    os::{
+        fd::AsFd,
+        unix::{fs::PermissionsExt, net::UnixStream},
+    },
     path::Path,
     time::{Duration, Instant},
 };
@@ -132,10 +135,16 @@ fn scratch_is_over(scratch: &Path, members: &[Pid], limit: Bytes) -> bool {
             Ok(_) => {}
             // Files come and go. Any other error is a folder too deep or too closed to be counted.
             Err(error) if error.io_error().is_some_and(|io| io.kind() == std::io::ErrorKind::NotFound) => {}
+            Err(error) if error.path().is_some_and(is_sealed) => {}
             Err(_) => return true,
         }
     }
     sizes.values().sum::<u64>() > limit.0
+}
+
+/// A folder that was made with such a mode can never hold anything, since modes can't be changed.
+fn is_sealed(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|about| about.is_dir() && about.permissions().mode() & 0o300 != 0o300)
 }
 
 fn kill_and_reap(pid: Pid, seen: &mut Measurement) {
