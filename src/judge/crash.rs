@@ -56,10 +56,11 @@ const EXCEPTIONS: &[(&str, &str)] = &[
     ("panic: ", "a panic"),
 ];
 /// What only an uncaught exception prints, in Python, on the JVM, and in C#, Node and Go.
-const TRACES: [&str; 5] = [
+const TRACES: [&str; 6] = [
     "Traceback (most recent call last)",
     "Exception in thread",
     "Unhandled Exception",
+    "Unhandled exception",
     "\n    at ",
     "\ngoroutine ",
 ];

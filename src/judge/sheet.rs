@@ -218,13 +218,9 @@ pub fn unbuilt(judge: &Judge, ready: &Ready, submission: &Submission, why: Unbui
         Unbuilt::Fault(message) => (Verdict::Je, message, None),
         Unbuilt::Rejected { message, log } => (Verdict::Ce, message, log),
     };
-    let languages = &judge.builder.languages;
-    let language = submission
-        .source
-        .as_ref()
-        .ok()
-        .and_then(|source| languages.of_source(source))
-        .or(languages.of(&submission.path));
+    let (builder, source) = (&judge.builder, submission.source.as_ref().ok());
+    let language =
+        source.and_then(|source| builder.language_of(source)).or(builder.languages.of(&submission.path));
     let result = SubmissionResult {
         score: (verdict == Verdict::Ce).then_some(0.0),
         message: Some(message),

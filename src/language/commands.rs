@@ -20,6 +20,7 @@ pub fn surroundings(folder: &str, memory: Bytes) -> Values {
     let (heap, stack) = (memory.as_mib().max(8), memory.as_mib().clamp(1, 1024));
     vec![
         ("{memory_mib}", heap.to_string()),
+        ("{memory_hex}", format!("{:x}", Bytes::mib(heap).0)),
         ("{stack_mib}", stack.to_string()),
         ("{stack_kib}", (stack * 1024).to_string()),
         ("{dir}", folder.to_owned()),

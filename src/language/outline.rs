@@ -78,6 +78,14 @@ impl Outline {
         }
     }
 
+    /// Whether it is a program, and so is not what an import of its name means.
+    pub fn is_program(&self) -> bool {
+        let standard = pattern!(r"\A(?:array|bisect|collections|copy|heapq|itertools|math|queue|string)\z");
+        let is_practice =
+            || standard.is_match(&self.stem) && (self.mentions("input") || self.mentions("stdin"));
+        self.has_entry_point.unwrap_or_else(|| self.syntax == "python" && is_practice())
+    }
+
     pub fn mentions(&self, word: &str) -> bool {
         self.words.contains(word)
     }

@@ -21,7 +21,7 @@ pub struct Language {
     /// Which language's adapting and drivers apply; by default, the id.
     #[serde(default)]
     pub syntax: String,
-    /// Without the dot. An extension in two rows goes to the user's row.
+    /// Without the dot. An extension in two rows goes to the user's, or else to one with a fallback.
     pub extensions: Vec<String>,
     /// Files that are part of a submission but are not compiled by themselves.
     #[serde(default)]
@@ -163,7 +163,7 @@ impl Languages {
             let place = format!("{}: [languages.{id}]", config.path.display());
             languages.push(Arc::new(Language::new(id, row, configured).context(place)?));
         }
-        languages.sort_by_key(|language| !language.configured);
+        languages.sort_by_key(|language| (!language.configured, language.fallback.is_none()));
         Ok(Self(languages))
     }
 

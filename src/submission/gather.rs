@@ -155,7 +155,7 @@ impl<'a> Gatherer<'a> {
     fn may_import(&self, main: usize, other: usize, language: &Language) -> bool {
         let is_near = self.files[other].name.starts_with(self.files[main].folder())
             || language.is_header(&self.files[other].name);
-        is_near && self.outline(other, language).is_some_and(|outline| outline.has_entry_point != Some(true))
+        is_near && self.outline(other, language).is_some_and(|outline| !outline.is_program())
     }
 
     /// Beside a numbered solution, another numbered file is no library.

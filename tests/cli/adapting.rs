@@ -124,6 +124,12 @@ fn scripts_pass_however_they_are_packaged() {
             "import pathlib, sys\nsys.stdin = (pathlib.Path(__file__).parent / 'input.txt').open()\n{SUM_PY}"
         ),
     );
+    place.submit(
+        "noted-sibling.py",
+        format!(
+            "import pathlib, sys\nsys.stdin = open(pathlib.Path(__file__).with_name('input.txt'))\n{SUM_PY}"
+        ),
+    );
     place.file("submissions/shadow/sum/queue.py", "import queue\nqueue.Queue()\nprint(3)");
     let node = |path: &str| {
         format!(
@@ -145,6 +151,8 @@ fn scripts_pass_however_they_are_packaged() {
     place.submit("stack.py", format!("from resource import *\nsetrlimit(RLIMIT_STACK, (1 << 28, getrlimit(RLIMIT_STACK)[1]))\nsetrlimit(RLIMIT_STACK, (1 << 30, getrlimit(RLIMIT_STACK)[1]))\n{SUM_PY}"));
     all_pass(&place);
     place
+        .submit("ac-practice.py", format!("import heapq\n{SUM_PY}"))
+        .file("submissions/ac-practice/heapq.py", "input()")
         .submit("ac-module.js", "import fs from 'fs';\nconsole.log(fs.readFileSync(0).length - 1);")
         .grade("--contestant 'ac-*'")
         .fit_names();
@@ -174,6 +182,7 @@ fn swift_reads_and_crashes_in_the_sandbox() {
 fn rust_go_csharp_and_pypy_run_in_the_sandbox() {
     need!("rustc", "go", "mcs", "pypy3");
     let place = Place::with_sum("memory_limit = '64MiB'");
+    place.file("gavel.toml", "[languages.csharp]\nextensions = ['cs']");
     place.submit("ac-rust.rs", "fn main() { let s = std::io::read_to_string(std::io::stdin()).unwrap(); println!(\"{}\", s.split_whitespace().map(|w| w.parse::<i64>().unwrap()).sum::<i64>()); }");
     place.submit(
         "ac-go.go",
@@ -185,4 +194,19 @@ fn rust_go_csharp_and_pypy_run_in_the_sandbox() {
         .submit("ac-pypy.pypy", SUM_PY)
         .submit("rte-csharp.cs", "class P { static void Main() { throw new System.Exception(); } }");
     place.grade("").fit_names();
+}
+
+#[test]
+fn dotnet_takes_modern_csharp_within_the_memory_limit() {
+    need!("dotnet");
+    let place = Place::with_one_case("memory_limit = '64MiB'\ntime_limit = '10s'");
+    let sum = "Console.WriteLine(Console.ReadLine().Split().Sum(long.Parse));";
+    place.submit("ac.cs", sum).submit("ce.cs", "\nint x = y;").submit("rte.cs", "throw new Exception();");
+    place.submit("ac-garbage.cs", format!("List<int[]> all = new(); for (int i = 0; i < 300000; i++) {{ all.Add(new int[999]); if (i % 5000 == 0) all.Clear(); }} {sum}"));
+    place.submit("mle.cs", "List<int[]> all = new(); for (;;) all.Add(new int[999]);");
+    place
+        .grade("")
+        .fit_names()
+        .tells("ce", "excerpts/compiler", "sum.cs(2")
+        .tells("ce", "language", "dotnet");
 }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Draft, code::Code};
+use memchr::memmem;
+
+use super::{Draft, Prepared, code::Code};
 use crate::text::pattern;
 
 /// Names that glibc lacks, and what stands in for each.
@@ -42,6 +44,15 @@ pub fn includes(code: &Code, name: &str) -> bool {
 pub fn included(code: &Code) -> impl Iterator<Item = (Range<usize>, &str)> {
     let lines = pattern!(r#"#[ \t]*include[ \t]*"[^"\n]*""#).find_iter(&code.bare);
     lines.filter_map(|line| Some((line.range(), code.literals(line.range()).next()?)))
+}
+
+/// The way to build what counts on `bits/stdc++.h` for `assert`, which newer GCCs leave out.
+pub fn with_assert(way: &Prepared) -> Option<Prepared> {
+    let holds =
+        |word: &str| way.files.iter().any(|file| memmem::find(&file.bytes, word.as_bytes()).is_some());
+    let flags = [&way.flags[..], &["-include".into(), "cassert".into()]].concat();
+    (way.language.syntax == "cpp" && holds("bits/stdc++.h") && holds("assert") && !holds("NDEBUG"))
+        .then(|| Prepared { flags, ..way.clone() })
 }
 
 pub fn mend(draft: &mut Draft) {

@@ -1,4 +1,4 @@
-//! What a .NET project takes for granted, and Mono's compiler does not.
+//! What C# in a .NET project takes for granted, and a bare compiler, or Mono's, does not.
 
 use super::{Draft, code::Code};
 use crate::text::pattern;
@@ -16,9 +16,10 @@ pub fn mend(draft: &mut Draft) {
     }
 }
 
-/// They go after the directives, which must come first.
+/// They go after directives and global `using`s, which must come first.
 fn add_usings(code: &mut Code) {
-    let first = pattern!(r"(?m)^[ \t]*([^#\s])").captures(&code.bare).and_then(|found| found.get(1));
+    let mut lines = pattern!(r"(?m)^[ \t]*[^#\s].*").find_iter(&code.bare);
+    let first = lines.find(|line| !line.as_str().starts_with("global "));
     let start = first.map(|first| (first.start()..first.start(), IMPLICIT_USINGS.to_owned()));
     code.edit(start.into_iter().collect());
 }

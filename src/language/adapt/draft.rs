@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use regex::{Captures, Regex};
 
-use super::{Prepared, c, code::Code, csharp, jvm, python};
+use super::{Prepared, c, code::Code, jvm, python};
 use crate::{
     language::{Language, Source, SourceFile},
     text::{self, pattern},
@@ -99,7 +99,6 @@ impl Draft {
                     && code.replace(package, "main")
             }),
             "python" => python::mend(self),
-            "csharp" => csharp::mend(self),
             "javascript" if self.units[0].1.has(pattern!(r#"(?m)^\s*(import\s*[\w{*"]|export\s)"#)) => {
                 self.units.push(("package.json".into(), Code::new("", r#"{"type":"module"}"#.into())));
             }

@@ -40,8 +40,9 @@ pub fn redirect(draft: &mut Draft, provided: &[SourceFile]) {
             r"(?i)stdin|(?-u:\b)(scanf|getchar|input|readln|readLine)\s*\(|(?-u:\b)cin\s*>>|System\.in|Console\.Read"
         ));
 
-        let rebinds =
-            code.has(pattern!(r"(?i)setIn\s*\(|cin\.rdbuf|ifstream\s+cin|stdin\s*=[^=]|input\s*=\s*open"));
+        let rebinds = code.has(pattern!(
+            r"(?i)setIn\s*\(|cin\.rdbuf|ifstream\s+cin|stdin\s*=[^=]|input\s*=\s*open|def\s+input"
+        ));
         let (mut edits, mut notes) = (Vec::new(), Vec::new());
         for opening in openings.iter().filter(|opening| !is_own(opening) && !is_provided(opening)) {
             let base = opening.name.rsplit(['/', '\\']).next().unwrap_or_default();
@@ -113,7 +114,7 @@ fn openings(code: &Code) -> impl Iterator<Item = Opening> {
         if strings.iter().all(is_stream)
             || is_probe
             || has_fallback(code, call.start())
-            || openers().is_match(&code.bare[path.clone()])
+            || wraps_opening(code, path.clone())
         {
             return None;
         }
@@ -140,6 +141,12 @@ fn openings(code: &Code) -> impl Iterator<Item = Opening> {
         let is_guarded = probes || is_conditional || strings.iter().any(is_stream);
         Some(Opening { path, name, writes, is_standard: stream.is_some(), is_guarded })
     })
+}
+
+/// Whether `argument` is itself a call that opens a file by name, as `new File("a.txt")` is.
+fn wraps_opening(code: &Code, argument: Range<usize>) -> bool {
+    let mut calls = openers().find_iter(&code.bare[argument.clone()]);
+    calls.any(|call| code.literals(code.until(argument.start + call.end(), b",")).next().is_some())
 }
 
 /// The strings in an argument or, if it is a bare name, in what that name is set to.

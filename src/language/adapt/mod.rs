@@ -98,6 +98,7 @@ fn ways_of(
         }
     }
     let mut ways = ways.into_iter().collect::<Result<Vec<_>, _>>()?;
+    ways.extend(ways.last().and_then(c::with_assert));
     if let Some(last) = ways.last().filter(|last| !last.language.older.is_empty()) {
         let note = format!("compiled with {}", last.language.older.join(" "));
         let flags = [&last.flags[..], &last.language.older].concat();
@@ -148,6 +149,7 @@ fn prepare_as(
         (Some(signature), _) => driver::add(&mut draft, signature)?,
         (None, "java" | "kotlin") => jvm::find_entry(&mut draft)?,
         (None, "python") => python::start_as_package(&mut draft),
+        (None, "csharp") => csharp::mend(&mut draft),
         _ => {}
     }
     Ok(draft.finish(source))

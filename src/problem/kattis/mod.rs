@@ -180,7 +180,11 @@ fn limits(yaml: &Yaml, is_legacy: bool, problem: &mut Problem) -> Result<()> {
 
 /// The rows of the language table that a Kattis language code covers.
 fn language_ids(code: &str) -> Vec<String> {
-    if code == "python3" { vec!["python".into(), "pypy".into()] } else { vec![code.to_owned()] }
+    match code {
+        "python3" => vec!["python".into(), "pypy".into()],
+        "csharp" => vec!["csharp".into(), "dotnet".into()],
+        _ => vec![code.to_owned()],
+    }
 }
 
 fn output_validators(folder: &Path) -> Result<Vec<PathBuf>> {
