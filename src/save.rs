@@ -24,7 +24,7 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Re
             .canonicalize()
             .map_err(Into::into)
             .and_then(|real| replace(&real, Some(about.permissions()), write_to)),
-        Err(_) => replace(path, None, write_to),
+        Err(_) => create(path, write_to),
     };
     saved.with_context(|| format!("cannot write {}", path.display()))
 }
@@ -58,6 +58,27 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
+/// A file that has no name until it is whole costs its folder one change, where a draft costs three.
+fn create(path: &Path, write: impl FnOnce(&File) -> Result<()>) -> Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use std::{io::Seek, os::fd::AsRawFd};
+
+        use rustix::fs::{AtFlags, CWD, OFlags, linkat, open};
+
+        let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
+        if let Ok(mut file) = open(folder_of(path), flags, 0o666.into()).map(File::from) {
+            write(&file)?;
+            let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
+            return linkat(CWD, unnamed, CWD, path, AtFlags::SYMLINK_FOLLOW).or_else(|_| {
+                file.rewind()?;
+                replace(path, None, |mut draft| Ok(io::copy(&mut file, &mut draft).map(drop)?))
+            });
+        }
+    }
+    replace(path, None, write)
+}
+
 fn replace(
     path: &Path,
     permissions: Option<Permissions>,
@@ -78,4 +99,24 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
         .tempfile_in(folder);
     // The name of a draft that was never made would only puzzle.
     draft.map_err(|error| error.kind().into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_whole_or_as_it_was() {
+        let folder = tempfile::tempdir().unwrap();
+        let [path, dangling] = ["file", "link"].map(|name| folder.path().join(name));
+        let fail = |out: &mut dyn Write| anyhow::bail!("{:?}", out.write_all(&[0; 100_000]));
+        assert!(save(&path, fail).is_err());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+        std::os::unix::fs::symlink("gone", &dangling).unwrap();
+        for path in [path, dangling] {
+            save(&path, |out| Ok(out.write_all(b"whole")?)).unwrap();
+            assert!(save(&path, fail).is_err());
+            assert_eq!(fs::read(path).unwrap(), b"whole");
+        }
+    }
 }
