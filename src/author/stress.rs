@@ -16,6 +16,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Grade, cut, validators::Validators};
 use crate::{
+    digest::Digest,
     event::Event,
     exec::interrupt,
     judge::{Judge, Ready, Runnable, Worker, lock},
@@ -130,9 +131,11 @@ impl Search<'_> {
         Ok(smaller.unwrap_or(failure))
     }
 
-    /// Takes the first simpler input that still fails, until there is none.
+    /// Takes the next simpler input that still fails, until a whole round finds none.
     fn shrink(&self, mut failure: Failure) -> Result<Failure> {
         let (mut seen, mut left) = (HashSet::new(), MOST_SHRINKS);
+        // Going on from the last success spares trying again, after each, all that failed before it.
+        let mut from = 0;
         loop {
             let input = String::from_utf8_lossy(&failure.input).into_owned();
             let candidates = match self.ready.problem.puzzle() {
@@ -141,18 +144,17 @@ impl Search<'_> {
                 None => Box::new(cut::simpler(&input)),
             };
             let mut handed = Vec::new();
-            let fresh = candidates
-                .filter(|candidate| !seen.contains(&crate::digest::Digest::of(candidate)))
-                .take(left);
-            let fresh = fresh.inspect(|candidate| handed.push(crate::digest::Digest::of(candidate)));
-            let (count, smaller) = self.first_failure(fresh, |worker, candidate| {
-                self.try_smaller(worker, candidate.into(), &failure)
-            })?;
+            let fresh =
+                candidates.enumerate().skip(from).filter(|(_, text)| !seen.contains(&Digest::of(text)));
+            let fresh = fresh.take(left).inspect(|(place, text)| handed.push((*place, Digest::of(text))));
+            let (count, smaller) = self
+                .first_failure(fresh, |worker, (_, text)| self.try_smaller(worker, text.into(), &failure))?;
             // Those handed out after the winner depend on timing, so they are forgotten.
-            seen.extend(handed.into_iter().take(count));
+            seen.extend(handed[..count].iter().map(|(_, digest)| *digest));
             left -= count;
             match smaller {
-                Some(smaller) => failure = smaller,
+                Some(smaller) => (failure, from) = (smaller, handed[count - 1].0),
+                None if from > 0 => from = 0,
                 None => return Ok(failure),
             }
         }

@@ -64,6 +64,7 @@ fn c_and_cpp_pass_however_they_are_packaged() {
     place
         .file("submissions/noted-neighbour/sum.cpp", cpp("int bfs; (void)bfs"))
         .file("submissions/noted-neighbour/template.cpp", "void bfs() { unfinished }");
+    place.submit("own-names.cpp", cpp("auto getch = [] { return 0; }; bool gets = getch()"));
     place.file("submissions/odd-name/-o @sum $(x).CPP", cpp(""));
     all_pass(&place);
     let gets = "#include <cstdio>\nint main() { char s[9]; gets(s); printf(\"%d\", s[0] + s[2] - 2 * '0'); }";

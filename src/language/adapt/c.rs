@@ -2,34 +2,8 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
-use super::{Draft, Prepared, code::Code};
+use super::{Draft, code::Code};
 use crate::text::pattern;
-
-/// Names that glibc lacks, and what stands in for each.
-const STAND_INS: [(&str, &str); 12] = [
-    ("gets_s", "#define gets_s(text, ...) gets(text)"),
-    ("fopen_s", "#define fopen_s(file, name, mode) (!(*(file) = fopen(name, mode)))"),
-    ("freopen_s", "#define freopen_s(file, name, mode, old) (!(*(file) = freopen(name, mode, old)))"),
-    ("printf_s", "#define printf_s printf"),
-    ("fprintf_s", "#define fprintf_s fprintf"),
-    ("strcpy_s", "#define strcpy_s(to, ...) strcpy(to, GAVEL_LAST(__VA_ARGS__))"),
-    ("strcat_s", "#define strcat_s(to, ...) strcat(to, GAVEL_LAST(__VA_ARGS__))"),
-    ("getch", "#define getch getchar"),
-    ("_getch", "#define _getch getchar"),
-    ("_countof", "#define _countof(array) (sizeof(array) / sizeof *(array))"),
-    ("_TCHAR", "#define _TCHAR char"),
-    ("__int64", "#define __int64 long long"),
-];
-/// What those need. It also declares `gets`, which C++14 dropped.
-const GROUNDWORK: &str = r#"#define GAVEL_LAST(...) ((void)0, __VA_ARGS__)
-#ifdef __cplusplus
-extern "C"
-#endif
-char *gets(char *);
-"#;
-const STAND_IN_HEADER: &str = "gavel-stand-ins.h";
 
 pub fn is_plainly_cpp(text: &str) -> bool {
     let sign = pattern!(r"(?m)^\s*#\s*include\s*<(\w+|bits/stdc\+\+\.h)>|using\s+namespace\s|std::");
@@ -44,15 +18,6 @@ pub fn includes(code: &Code, name: &str) -> bool {
 pub fn included(code: &Code) -> impl Iterator<Item = (Range<usize>, &str)> {
     let lines = pattern!(r#"#[ \t]*include[ \t]*"[^"\n]*""#).find_iter(&code.bare);
     lines.filter_map(|line| Some((line.range(), code.literals(line.range()).next()?)))
-}
-
-/// The way to build what counts on `bits/stdc++.h` for `assert`, which newer GCCs leave out.
-pub fn with_assert(way: &Prepared) -> Option<Prepared> {
-    let holds =
-        |word: &str| way.files.iter().any(|file| memmem::find(&file.bytes, word.as_bytes()).is_some());
-    let flags = [&way.flags[..], &["-include".into(), "cassert".into()]].concat();
-    (way.language.syntax == "cpp" && holds("bits/stdc++.h") && holds("assert") && !holds("NDEBUG"))
-        .then(|| Prepared { flags, ..way.clone() })
 }
 
 pub fn mend(draft: &mut Draft) {
@@ -78,29 +43,6 @@ pub fn mend(draft: &mut Draft) {
     draft.change("read _tmain as main", |code| code.replace(pattern!(r"\s(_tmain)\s*\("), "main"));
     draft.change("made a void main return 0", return_from_main);
     draft.change("read scanf_s as scanf", use_plain_scanf);
-    add_stand_ins(draft);
-}
-
-fn add_stand_ins(draft: &mut Draft) {
-    let own = pattern!(r"define\s+(\w+)|(?:void|int|char|errno_t|long)[\s*]+(\w+)\s*[(;=,\[]");
-    let lacks = |name: &str| {
-        let mut codes = draft.units.iter().map(|(_, code)| &code.bare).filter(|code| code.contains(name));
-        let defines = |code: &String| own.captures_iter(code).any(|found| found.extract::<1>().1 == [name]);
-        !codes.clone().any(defines)
-            && codes
-                .any(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name))
-    };
-    let wanted: Vec<_> = STAND_INS.into_iter().filter(|(name, _)| lacks(name)).collect();
-    if wanted.is_empty() && !(draft.prepared.language.syntax == "cpp" && lacks("gets")) {
-        return;
-    }
-    let mut header = GROUNDWORK.to_owned();
-    for (name, definition) in wanted {
-        header += &format!("{definition}\n");
-        draft.note(format!("supplied Visual Studio's {name}"));
-    }
-    draft.units.push((STAND_IN_HEADER.into(), Code::new("c", header)));
-    draft.prepared.flags.extend(["-include", STAND_IN_HEADER].map(str::to_owned));
 }
 
 fn return_from_main(code: &mut Code) -> bool {

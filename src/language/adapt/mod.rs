@@ -7,6 +7,7 @@ mod draft;
 pub(super) mod jvm;
 mod local_files;
 mod python;
+mod stand_ins;
 
 use std::sync::Arc;
 
@@ -97,8 +98,12 @@ fn ways_of(
             ways = ways.into_iter().filter(Result::is_ok).chain([as_cpp]).collect();
         }
     }
-    let mut ways = ways.into_iter().collect::<Result<Vec<_>, _>>()?;
-    ways.extend(ways.last().and_then(c::with_assert));
+    let ways = ways.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let with_second_try = |way: Prepared| {
+        let second = stand_ins::supplied(&way);
+        [way].into_iter().chain(second)
+    };
+    let mut ways: Vec<_> = ways.into_iter().flat_map(with_second_try).collect();
     if let Some(last) = ways.last().filter(|last| !last.language.older.is_empty()) {
         let note = format!("compiled with {}", last.language.older.join(" "));
         let flags = [&last.flags[..], &last.language.older].concat();
