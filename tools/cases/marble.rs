@@ -36,6 +36,7 @@ enum Fault {
     None,
     // Of a tilt in one direction.
     BothDropWins,
+    BlueFirstWins,
     BothDropGoesOn,
     BlueDropGoesOn,
     BlueRollsOverHole,
@@ -143,6 +144,7 @@ impl Board {
             (true, false) if fault == Fault::BlueInLineLoses && is_in_line => return Tilt::Skipped,
             (true, false) => return Tilt::Won,
             (true, true) if fault == Fault::BothDropWins && rolled[0].1 < rolled[1].1 => return Tilt::Won,
+            (true, true) if fault == Fault::BlueFirstWins && rolled[1].1 < rolled[0].1 => return Tilt::Won,
             (true, true) if fault == Fault::BothDropGoesOn => {}
             (false, true) if fault == Fault::BlueDropGoesOn => to[1] = GONE,
             (red, true) => return Tilt::Lost(red),
@@ -280,8 +282,9 @@ impl Model for Question {
             &[Cap(9), Cap(11), Cap(99)]
         };
         let starts: Vec<Fault> = (1..24).map(|number| StartSeenAs(order_of(number))).collect();
-        let families: [(&str, &[Fault], usize); 21] = [
+        let families: [(&str, &[Fault], usize); 22] = [
             ("both-drop", &[BothDropWins], 9),
+            ("blue-drops-first", &[BlueFirstWins], 4),
             ("both-drop-ends-it", &[BothDropGoesOn], 4),
             ("blue-drops", &[BlueDropGoesOn, BlueRollsOverHole], 9),
             ("hole-on-the-way", &[RedRollsOverHole], 9),
