@@ -28,8 +28,9 @@ pub fn run(options: &Options) -> Result<Status> {
     lines.extend(judge.sandbox.gaps().iter().map(|gap| format!("  {}  {gap}", paint(YELLOW, "gap      "))));
     say(Stream::Output, &lines.join("\n"));
 
-    let languages: Vec<_> =
+    let mut languages: Vec<_> =
         judge.builder.languages.iter().filter(|language| !language.extensions.is_empty()).collect();
+    languages.sort_by_key(|language| &language.id);
     let states = judge.map("trying languages", &languages, |worker, language| {
         judge.builder.vouch(&mut worker.program, language)
     })?;
