@@ -71,6 +71,8 @@ enum Fault {
     DepthFirst,
     Queue(usize),
     Cap(i32),
+    /// The limit is tested only once a position has had this tilt tried on it.
+    GivesUpAfter(i32),
 }
 
 enum Tilt {
@@ -217,6 +219,9 @@ impl Board {
                     _ => {}
                 }
             }
+            if fault == Fault::GivesUpAfter(tilts) {
+                return -1;
+            }
         }
         -1
     }
@@ -282,7 +287,7 @@ impl Model for Question {
             &[Cap(9), Cap(11), Cap(99)]
         };
         let starts: Vec<Fault> = (1..24).map(|number| StartSeenAs(order_of(number))).collect();
-        let families: [(&str, &[Fault], usize); 22] = [
+        let families: [(&str, &[Fault], usize); 23] = [
             ("both-drop", &[BothDropWins], 9),
             ("blue-drops-first", &[BlueFirstWins], 4),
             ("both-drop-ends-it", &[BothDropGoesOn], 4),
@@ -305,6 +310,7 @@ impl Model for Question {
             ("shortest-not-first", &[DepthFirst], 24),
             ("many-positions", &[Queue(50), Queue(100), Queue(128)], 2),
             ("tilt-limit", caps, 1),
+            ("limit-tested-late", &[GivesUpAfter(10), GivesUpAfter(11)], 24),
         ];
         let variants = |(family, faults, count): (&'static str, &[Fault], usize)| {
             let variant =
@@ -336,7 +342,7 @@ impl Model for Question {
 
     fn output(&self, board: &Board, flaw: Option<&Flaw>) -> i32 {
         let cap = match (flaw, self) {
-            (Some(Flaw(Fault::Cap(cap), _)), _) => *cap,
+            (Some(Flaw(Fault::Cap(cap) | Fault::GivesUpAfter(cap), _)), _) => *cap,
             (_, Self::Uncapped) => i32::MAX,
             _ => 10,
         };
