@@ -193,7 +193,9 @@ fn room_below(problem: &Problem, graded: &[Graded]) -> Finding {
         return Grade::Warning
             .of("no right example has been timed against the limit; add one under submissions/accepted");
     };
-    let (limit, most) = (show_duration(problem.timing.limit), 1.0 / problem.timing.above_accepted);
+    // A limit worked out from these examples has its margin already; a second timing adds only noise.
+    let margin = if problem.timing.step.is_some() { 1.0 } else { problem.timing.above_accepted };
+    let (limit, most) = (show_duration(problem.timing.limit), 1.0 / margin);
     let used = format!("{example} takes {:.0}% of the time limit of {limit}, on {case}", share * 100.0);
     if share <= most {
         Grade::Fine.of(used)

@@ -73,7 +73,7 @@ pub struct Problem {
 #[derive(Clone, Copy, Debug)]
 pub struct Timing {
     pub limit: Duration,
-    /// If set, the limit is still to be worked out from the examples, as a multiple of this.
+    /// If set, the limit is worked out from the examples, as a multiple of this.
     pub step: Option<Duration>,
     /// How many times the slowest right example's time the limit should be.
     pub above_accepted: f64,

@@ -37,6 +37,18 @@ fn a_legacy_package_brings_its_flags_and_derives_its_time_limit() {
 }
 
 #[test]
+fn only_a_stated_time_limit_can_lack_room_for_the_right_examples() {
+    need!("python3");
+    let place = package("limits:\n  time_multiplier: 40\n");
+    let spin = format!("import time\nwhile time.process_time() < 0.1: pass\n{SUM_PY}");
+    place.file("problems/sum/submissions/accepted/spin.py", spin);
+    // The scale stands for a second timing that is slower than the one that set the limit.
+    place.gavel("verify --time-scale 0.25").exits(0).says("of the time limit");
+    place.file("problems/sum/.timelimit", "2");
+    place.gavel("verify").exits(1).says("raise the limit");
+}
+
+#[test]
 fn legacy_groups_score_by_the_default_grader() {
     need!("python3");
     let place = with_groups("type: scoring");
