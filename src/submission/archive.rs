@@ -54,7 +54,7 @@ pub fn read_download(path: &Path, names: &Names, found: &mut Collector) -> Resul
 /// is a problem's folder, or plainly one person's.
 fn wrapper(found: &Collector, archive: &str, names: &Names) -> Option<usize> {
     let sources = found.sources.iter().map(|(path, _)| path);
-    let mut all = sources.clone().chain(&found.others).chain(found.refused.iter().map(|(path, _)| path));
+    let mut all = found.paths();
     let top = all.next()?.split_inclusive('/').next().filter(|top| top.ends_with('/'))?;
     let is_person =
         |inner: &str| inner.ends_with('/') && names.in_path(inner) == Named::None && inner != "src/";

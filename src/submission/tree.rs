@@ -92,14 +92,8 @@ pub fn read(search: &Search, names: &Names) -> Result<Tree> {
         bail!("{} is not a folder, a zip or a source file; unpack it first", root.display());
     }
 
-    let paths = found
-        .sources
-        .iter()
-        .map(|(path, _)| path)
-        .chain(&found.others)
-        .chain(found.refused.iter().map(|(path, _)| path));
-    let reader = lms::Reader::new(paths.clone().map(String::as_str), names);
-    let people = paths.filter_map(|path| reader.read(path)).map(|(upload, _)| upload).collect();
+    let reader = lms::Reader::new(found.paths(), names);
+    let people = found.paths().filter_map(|path| reader.read(path)).map(|(upload, _)| upload).collect();
     let with_sources: HashSet<String> =
         found.sources.iter().filter_map(|(path, _)| Some(reader.read(path)?.0.id)).collect();
     let is_all_they_sent =
@@ -198,6 +192,12 @@ impl Collector {
         without_txt(name)
             .rsplit_once('.')
             .is_some_and(|(_, extension)| self.extensions.contains(&extension.to_lowercase()))
+    }
+
+    /// Of every file, whatever became of it.
+    pub fn paths(&self) -> impl Iterator<Item = &str> + Clone {
+        let sources = self.sources.iter().map(|(path, _)| path);
+        sources.chain(&self.others).chain(self.refused.iter().map(|(path, _)| path)).map(String::as_str)
     }
 
     pub fn refuse(&mut self, path: String, reason: impl Into<String>) {

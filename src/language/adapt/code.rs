@@ -99,13 +99,22 @@ impl Code {
 
     /// Replaces the first group of each match, and says whether there were any.
     pub fn replace(&mut self, pattern: &Regex, replacement: &str) -> bool {
-        let group = |found: Captures| Some((found.get(1)?.range(), replacement.to_owned()));
-        self.edit(pattern.captures_iter(&self.bare).filter_map(group).collect())
+        self.edit(replacements(pattern, &self.bare, replacement))
+    }
+
+    /// As `replace`, but it sees strings and comments too.
+    pub fn replace_anywhere(&mut self, pattern: &Regex, replacement: &str) -> bool {
+        self.edit(replacements(pattern, &self.text, replacement))
     }
 
     pub fn append(&mut self, more: &str) {
         *self = Self::new(&self.syntax, format!("{}\n\n{more}", self.text));
     }
+}
+
+fn replacements(pattern: &Regex, text: &str, replacement: &str) -> Vec<(Range<usize>, String)> {
+    let group = |found: Captures| Some((found.get(1)?.range(), replacement.to_owned()));
+    pattern.captures_iter(text).filter_map(group).collect()
 }
 
 #[cfg(test)]

@@ -25,8 +25,7 @@ pub fn redirect(draft: &mut Draft, provided: &[SourceFile]) {
         code.replace(pattern!(r"setIn\s*\(\s*([\w.]+\.class\.getResourceAsStream\s*\([^()]*\))"), "System.in")
     });
     draft.change("read dev/stdin in place of standard input", |code| {
-        let prefixes = pattern!(r#"(__dirname\s*\+\s*)["'`]/dev/stdin"#).captures_iter(&code.text);
-        code.edit(prefixes.filter_map(|found| Some((found.get(1)?.range(), String::new()))).collect())
+        code.replace_anywhere(pattern!(r#"(__dirname\s*\+\s*)["'`]/dev/stdin"#), "")
     });
     for index in 0..draft.units.len() {
         let code = &draft.units[index].1;
@@ -76,8 +75,7 @@ pub fn redirect(draft: &mut Draft, provided: &[SourceFile]) {
         let code = &mut draft.units[index].1;
         if code.edit(edits) {
             // Its author's file had the line ends of Windows, and standard input has not.
-            let ends = pattern!(r#"(?i)split\(\s*["'/](\\r)\\n["'/]"#).captures_iter(&code.text);
-            code.edit(ends.filter_map(|found| Some((found.get(1)?.range(), String::new()))).collect());
+            code.replace_anywhere(pattern!(r#"(?i)split\(\s*["'/](\\r)\\n["'/]"#), "");
         }
         notes.into_iter().for_each(|note| draft.note(note));
     }

@@ -7,8 +7,7 @@ pub fn mend(draft: &mut Draft) {
     // The copy is UTF-8, whatever its first lines say.
     let declared = pattern!(r"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)");
     for (_, code) in &mut draft.units {
-        let name = declared.captures(&code.text).and_then(|found| found.get(1));
-        code.edit(name.map(|name| (name.range(), "utf-8".into())).into_iter().collect());
+        code.replace_anywhere(declared, "utf-8");
     }
     draft.drop_unused_imports(pattern!(
         r"(?mx) ^(?:from|import)[\x20\t]+
